@@ -1,0 +1,1 @@
+"""Trains classifiers, and predicts the test rows."""

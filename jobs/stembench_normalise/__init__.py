@@ -1,0 +1,1 @@
+"""Reads users' files, cleans and splits them, and applies each method."""

@@ -1,0 +1,1 @@
+"""Makes everything that a person reads, from stored results alone."""

@@ -1,0 +1,5 @@
+"""What this job offers."""
+
+from stembench.specs import Service
+
+SPECS = (Service("report", "stembench_report.report:report"),)

@@ -1,0 +1,3 @@
+from stembench.cli import main
+
+main()

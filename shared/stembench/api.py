@@ -1,0 +1,46 @@
+"""The Python interface."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from stembench import defaults
+from stembench.errors import BadInput
+from stembench.local import run_plan
+from stembench.planner import make_plan
+from stembench.results import Results
+from stembench.store import Store
+from stembench.study_file import load_study, parse_study
+
+
+def run(
+    study: str | Path | Mapping[str, Any],
+    store: str | Path = defaults.STORE,
+    out: str | Path | None = None,
+    jobs: int | None = None,
+    quiet: bool = False,
+) -> Results:
+    """Run a study, given as a file's path or as a dictionary with the same keys.
+
+    The report's files are written to `out`, if it is given. Raises BadInput for a fault in the
+    study or its data, and StembenchError if a task fails; finished tasks stay in the store.
+    """
+    if jobs is not None and jobs < 1:
+        raise BadInput("jobs must be 1 or more.")
+    if isinstance(study, Mapping):
+        parsed, base = parse_study(_with_plain_paths(study)), Path()
+    else:
+        parsed, base = load_study(Path(study)), Path(study).parent
+    opened = Store(store)
+    plan = make_plan(parsed, base, opened)
+    results, failure = run_plan(plan, opened, Path(out) if out else None, jobs, quiet)
+    if failure:
+        raise failure
+    return results
+
+
+def _with_plain_paths(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _with_plain_paths(item) for key, item in value.items()}
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

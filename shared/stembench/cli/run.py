@@ -1,0 +1,95 @@
+"""stembench run"""
+
+import shlex
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stembench import defaults, s3
+from stembench.cli import common
+
+
+@click.command()
+@click.argument("study", required=False, type=click.Path(path_type=Path))
+@click.option("--data", metavar="FILE", help="A labelled file, in place of a study file.")
+@common.text_option
+@common.label_option
+@click.option("--methods", metavar="A,B", help="[default: porter,lancaster,snowball,lemma]")
+@click.option("--classifiers", metavar="A,B", help="nbsvm, lstm or both.  [default: nbsvm]")
+@click.option("--seeds", type=int, metavar="N", help="Runs of each LSTM.  [default: 5]")
+@common.store_option
+@common.out_option
+@click.option("--jobs", type=click.IntRange(1), help="Tasks at a time.  [default: one per core]")
+def run(study: Path | None, store: str, out: Path | None, jobs: int | None, **quick: Any) -> None:
+    """Run a study here and write its report."""
+    from stembench.local import run_plan
+    from stembench.planner import make_plan
+    from stembench.store import Store
+    from stembench.study_file import parse_study
+
+    quick = {name: value for name, value in quick.items() if value is not None}
+    if study and quick:
+        raise click.UsageError(f"--{next(iter(quick))} cannot be combined with a study file.")
+    if not study and "data" not in quick:
+        raise click.UsageError("Name a study file, or a labelled file with --data.")
+
+    if study:
+        plan, opened = common.plan_file(study, store)
+        folder = out or common.default_out(plan)
+    else:
+        values = _quick_study(quick)
+        opened = Store(store)
+        plan = make_plan(parse_study(values, "the options"), Path(), opened)
+        folder = out or common.default_out(plan)
+        [key] = plan.datasets.values()
+        columns = plan.tasks[key].files["rows"][0].reading
+        click.echo(
+            f"Reading texts from {columns['text']!r} and labels from {columns['label']!r}.",
+            err=True,
+        )
+        _save(values, folder)
+
+    results, failure = run_plan(plan, opened, folder, jobs)
+    common.show(results, folder)
+    if failure:
+        raise failure
+    if not study and "lstm" not in plan.study["classifiers"]:
+        options = {**quick, "classifiers": "nbsvm,lstm", "out": out, "jobs": jobs}
+        options["store"] = None if store == defaults.STORE else store
+        click.echo(f"To add the LSTM, which takes far longer:\n  {_command(options)}")
+
+
+def _quick_study(options: dict[str, Any]) -> dict[str, Any]:
+    from stembench.study_file import name_after
+
+    name = name_after(options["data"])
+    columns = {key: options[key] for key in ("text", "label") if key in options}
+    path = options["data"]
+    if not path.startswith((s3.SCHEME, "~")):  # so that the saved study runs from anywhere
+        path = str(Path(path).absolute())
+    study: dict[str, Any] = {"name": name, "datasets": {name: {"path": path, **columns}}}
+    for key in ("methods", "classifiers"):
+        if key in options:
+            study[key] = options[key].replace(",", " ").split()
+    if "seeds" in options:
+        study["seeds"] = options["seeds"]
+    return study
+
+
+def _save(study: dict[str, Any], out: Path) -> None:
+    from stembench.store.folder import Folder
+    from stembench.study_file import to_yaml
+
+    content, path = to_yaml(study).encode(), out / "study.yaml"
+    if path.exists() and path.read_bytes() != content:  # the user may have edited it
+        spare = (out / f"study-{number}.yaml" for number in count(1))
+        kept = path.rename(next(name for name in spare if not name.exists()))
+        click.echo(f"The earlier {path} is now {kept}.", err=True)
+    Folder(out).write(path.name, content)
+
+
+def _command(options: dict[str, Any]) -> str:
+    given = [(f"--{name}", str(value)) for name, value in options.items() if value is not None]
+    return shlex.join(["stembench", "run", *(word for pair in given for word in pair)])

@@ -1,0 +1,3 @@
+"""Defaults that the command line shows before it loads anything else."""
+
+STORE = ".stembench"

@@ -1,0 +1,150 @@
+"""Finds users' files, on disk or on S3, and knows them by their content."""
+
+import glob
+import hashlib
+import os
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from fnmatch import fnmatchcase
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from pydantic import BaseModel
+
+from stembench import checksums, s3
+from stembench.errors import BadInput
+from stembench.store import Store
+from stembench.store.records import Digest
+
+# Some file systems keep times to two seconds, so a newer file can change and keep its times.
+_SETTLING_SECONDS = 2
+
+
+class Found(NamedTuple):
+    location: str
+    size: int
+    modified: float
+    stamp: str  # changes whenever the content does
+
+
+class InputFile(BaseModel):
+    """A file, and how to read it."""
+
+    location: str
+    sha256: str
+    size: int
+    reading: dict[str, Any]
+
+
+def find(path: str, base: Path) -> list[Found]:
+    """List what a file, folder, glob or s3:// address stands for, in order of name."""
+    found = _find_objects(path) if path.startswith(s3.SCHEME) else _find_files(path, base)
+    return sorted(found)
+
+
+def _is_visible(relative: str) -> bool:
+    return not any(part.startswith((".", "_")) for part in relative.split("/"))
+
+
+def _find_files(pattern: str, base: Path) -> list[Found]:
+    if "://" in pattern:
+        raise BadInput(f"{pattern}: an input is a local path or an s3:// address. Download it.")
+    pattern = os.path.expanduser(pattern)  # noqa: PTH111 - Path.expanduser raises on "~$file"
+    path = base / pattern
+    if path.is_dir():
+        paths = [item for item in path.rglob("*") if _is_visible(str(item.relative_to(path)))]
+    elif path.exists():
+        paths = [path]
+    else:
+        matches = glob.glob(pattern, root_dir=base, recursive=True)  # noqa: PTH207 - may be absolute
+        paths = [base / match for match in matches]
+    found = [_describe(item) for item in paths if item.is_file()]
+    if not found:
+        problem = "this holds no regular file" if path.exists() else "there is no such file"
+        raise BadInput(f"{path}: {problem}. Check the path.")
+    return found
+
+
+def _describe(path: Path) -> Found:
+    status = path.stat()
+    stamp = f"{status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return Found(str(path.absolute()), status.st_size, status.st_ctime, stamp)
+
+
+def _find_objects(url: str) -> list[Found]:
+    bucket, pattern = s3.split(url)
+    prefix = "".join(takewhile(lambda character: character not in "*?[", pattern))
+    folder = pattern.rstrip("/") + "/" if pattern else ""
+    with s3.explained(url):
+        listed = {item["Key"]: item for item in s3.objects(bucket, prefix)}
+
+    def matches(key: str) -> bool:
+        if key.startswith(folder):
+            return _is_visible(key.removeprefix(folder))
+        # As on disk, a "*" stays within one folder and only "**" goes deeper.
+        return fnmatchcase(key, pattern.replace("**/", "*")) and (
+            "**" in pattern or key.count("/") == pattern.count("/")
+        )
+
+    files = [key for key in listed if not key.endswith("/")]
+    keys = [pattern] if pattern in files else list(filter(matches, files))
+    if not keys:
+        raise BadInput(f"{url}: there is no such object. Check the address.")
+    return [
+        Found(f"s3://{bucket}/{key}", item["Size"], item["LastModified"].timestamp(), item["ETag"])
+        for key, item in ((key, listed[key]) for key in keys)
+    ]
+
+
+@contextmanager
+def open_stream(location: str) -> Iterator[BinaryIO]:
+    if location.startswith(s3.SCHEME):
+        bucket, key = s3.split(location)
+        with (
+            _readable(location),
+            s3.explained(location),
+            closing(s3.client().get_object(Bucket=bucket, Key=key)["Body"]) as body,
+        ):
+            yield body
+    else:
+        with _readable(location), Path(location).open("rb") as file:
+            yield file
+
+
+@contextmanager
+def _readable(location: str) -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise BadInput(f"{location}: cannot read it: {error.strerror}.") from None
+
+
+def digest(file: Found, store: Store) -> str:
+    name = f"digests/{checksums.key_of(file)}.json"
+    if remembered := store.get(name, Digest):
+        return remembered.sha256
+    settled = time.time() - file.modified > _SETTLING_SECONDS
+    sha256 = hashlib.sha256()
+    with open_stream(file.location) as stream:
+        while block := stream.read(1 << 20):
+            sha256.update(block)
+    if settled:
+        store.put(name, Digest(sha256=sha256.hexdigest()))
+    return sha256.hexdigest()
+
+
+@contextmanager
+def open_planned(file: InputFile, scratch: Path) -> Iterator[BinaryIO]:
+    """Open an input, and fail once it is read if it is not the file that was planned."""
+    path = Path(file.location)
+    if file.location.startswith(s3.SCHEME):
+        # A slow reader would outlast a stream's time-out.
+        path = scratch / "input"
+        with _readable(file.location), s3.explained(file.location):
+            s3.client().download_file(*s3.split(file.location), str(path))
+    with open_stream(str(path)) as stream:
+        yield stream
+    if checksums.of_file(path) != file.sha256:
+        raise BadInput(f"{file.location}: it changed while the study ran. Run the study again.")

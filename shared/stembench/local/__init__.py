@@ -1,0 +1,55 @@
+"""Runs a plan on this machine."""
+
+from pathlib import Path
+
+from stembench import specs
+from stembench.errors import Missing, StembenchError
+from stembench.local.display import Display
+from stembench.local.scheduler import Scheduler
+from stembench.plan import Plan
+from stembench.results import Results
+from stembench.store import Store
+from stembench.store.folder import Folder
+
+# Damage is found by reading, and a reader may find more once the first is mended.
+ROUNDS = 5
+
+
+def run_plan(
+    plan: Plan, store: Store, out: Path | None, jobs: int | None, quiet: bool = False
+) -> tuple[Results, StembenchError | None]:
+    """Run what is not done. Return the results, and an error if some are missing."""
+
+    def report() -> Results:
+        results: Results = specs.service("report")(plan, store)
+        if out:
+            results.write(out)
+        return results
+
+    def report_early() -> None:
+        report()
+        display.report_ready(Path(out or "") / "report.html")
+
+    if out:  # better to fail now than after hours of training
+        Folder(out).write(".writable", b"")
+        Folder(out).delete(".writable")
+
+    failed: dict[str, StembenchError] = {}
+    with Display(plan, quiet) as display:
+        scheduler = Scheduler(plan, store, jobs, display, report_early if out else None)
+        for _ in range(ROUNDS):
+            failed = {key: error for key, error in failed.items() if not isinstance(error, Missing)}
+            failed |= scheduler.run(skip=set(failed))
+            results = report()
+            lasting = {key for key, error in failed.items() if not isinstance(error, Missing)}
+            if not results.missing or not scheduler.pending(skip=lasting):
+                break
+    return results, _summarise(plan, failed) if results.missing else None
+
+
+def _summarise(plan: Plan, failed: dict[str, StembenchError]) -> StembenchError:
+    if not failed:
+        return Missing("stored files keep getting damaged. Check the store's disk.")
+    key, error = next(iter(failed.items()))
+    others = f" The report lists the {len(failed) - 1} other failed tasks." * (len(failed) > 1)
+    return type(error)(f"{plan.tasks[key].name} failed: {error}{others}")

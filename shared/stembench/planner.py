@@ -1,0 +1,171 @@
+"""Turns a study into a plan, checking the first rows of each input on the way."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from stembench import inputs, specs
+from stembench.inputs import InputFile
+from stembench.plan import Cell, Plan, Task, version_of
+from stembench.specs import Classifier, Embedding
+from stembench.store import Store
+from stembench.study import Dataset, Source, Study
+
+SMALL_FILE = 1 << 20
+MOST_SMALL_FILES_ALONE = 64
+FILES_PER_BATCH = 256
+
+
+def make_plan(study: Study, base: Path, store: Store) -> Plan:
+    """Plan a study whose relative paths start at `base`."""
+    return _Planner(study, base, store).plan()
+
+
+def batches(files: list[InputFile]) -> Iterator[list[InputFile]]:
+    """Group a corpus's files into tasks, keeping their order."""
+    many = sum(file.size < SMALL_FILE for file in files) > MOST_SMALL_FILES_ALONE
+    batch = []
+    for file in files:
+        batch.append(file)
+        # Content decides where a batch ends, so a new file leaves the other batches as they were.
+        if not many or file.size >= SMALL_FILE or int(file.sha256, 16) % FILES_PER_BATCH == 0:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+class _Planner:
+    def __init__(self, study: Study, base: Path, store: Store) -> None:
+        self.study, self.base, self.store = study, base, store
+        self.tasks: dict[str, Task] = {}
+        self.datasets: dict[str, str] = {}
+        self.corpora: dict[Source, list[str]] = {}
+
+    def plan(self) -> Plan:
+        for name, dataset in self.study.datasets.items():
+            self.datasets[name] = self.prepare_dataset(name, dataset)
+        cells = [
+            cell
+            for name in self.study.datasets
+            for classifier in self.study.classifiers
+            for cell in self.cells(name, specs.find(Classifier, classifier))
+        ]
+        study = self.study.model_dump(mode="json")
+        return Plan(study=study, tasks=self.tasks, datasets=self.datasets, cells=cells)
+
+    def cells(self, dataset: str, classifier: Classifier) -> Iterator[Cell]:
+        seeded = classifier.random or classifier.needs_vectors
+        seeds: list[int | None] = [*self.study.seeds] if seeded else [None]
+        embeddings: list[str | None] = (
+            [*self.study.embeddings] if classifier.needs_vectors else [None]
+        )
+        # Seeds come outermost, so a study that is cut short has every method for its first seeds.
+        for seed in seeds:
+            for method in self.study.methods:
+                for embedding in embeddings:
+                    yield Cell(
+                        dataset=dataset,
+                        method=method,
+                        embedding=embedding,
+                        classifier=classifier.name,
+                        seed=seed,
+                        key=self.classify(dataset, method, embedding, classifier, seed),
+                    )
+
+    def add(self, stage: str, name: str, kind: str, settings: dict[str, Any], **rest: Any) -> str:
+        task = Task(
+            stage=stage,
+            name=f"{stage} {name}",
+            kind=f"{stage} {kind}",
+            version=version_of(stage, settings),
+            settings=settings,
+            **rest,
+        )
+        self.tasks.setdefault(task.key, task)
+        return task.key
+
+    def input_files(self, path: str, source: Source) -> list[InputFile]:
+        check = specs.service("check-input")
+        files = []
+        for found in inputs.find(path, self.base):
+            if isinstance(source, Dataset):
+                reading = check(found.location, source.text, source.label, labelled=True)
+            else:
+                reading = check(found.location, source.text, None, labelled=False)
+            sha256 = inputs.digest(found, self.store)
+            files.append(
+                InputFile(location=found.location, sha256=sha256, size=found.size, reading=reading)
+            )
+        return files
+
+    def prepare_dataset(self, name: str, dataset: Dataset) -> str:
+        files = {"rows": self.input_files(dataset.path, dataset)}
+        if dataset.test:
+            files["test"] = self.input_files(dataset.test, dataset)
+        if dataset.positive is not None:
+            specs.service("check-label")(files["rows"], dataset.positive)
+        folds = 1 if dataset.test else self.study.folds
+        return self.add("prepare", name, name, {"folds": folds}, files=files)
+
+    def prepare_corpus(self, corpus: Source) -> list[str]:
+        if corpus not in self.corpora:
+            self.corpora[corpus] = [
+                self.add("prepare", Path(batch[0].location).name, "", {}, files={"corpus": batch})
+                for batch in batches(self.input_files(corpus.path, corpus))
+            ]
+        return self.corpora[corpus]
+
+    def normalise(self, prepared: str, method: str, dataset: str) -> str:
+        language = self.study.language_of(self.study.datasets[dataset])
+        return self.add(
+            "normalise",
+            f"{self.tasks[prepared].name.removeprefix('prepare ')} {method}",
+            "",
+            {"method": method, "language": language},
+            needs={"prepared": [prepared]},
+        )
+
+    def embed(self, dataset: str, method: str, embedding: str, seed: int | None) -> str:
+        if corpus := self.study.datasets[dataset].corpus or self.study.corpus:
+            source = Path(corpus.path).name
+            needs = {
+                "corpus": [
+                    self.normalise(part, method, dataset) for part in self.prepare_corpus(corpus)
+                ],
+                "held_out": sorted(set(self.datasets.values())),
+            }
+        else:
+            source, needs = dataset, self.rows(dataset, method)
+        settings = {
+            "embedding": embedding,
+            "model": self.study.settings_of(specs.find(Embedding, embedding)),
+            "seed": seed,
+            "threads": self.study.threads,
+        }
+        name = f"{source} {method} {embedding} seed {seed}"
+        return self.add("embed", name, f"{source} {embedding}", settings, needs=needs)
+
+    def classify(
+        self,
+        dataset: str,
+        method: str,
+        embedding: str | None,
+        classifier: Classifier,
+        seed: int | None,
+    ) -> str:
+        needs = self.rows(dataset, method)
+        model = self.study.settings_of(classifier)
+        settings: dict[str, Any] = {"classifier": classifier.name, "model": model}
+        name = f"{dataset} {method} {classifier.name}"
+        if embedding:
+            needs["vectors"] = [self.embed(dataset, method, embedding, seed)]
+            name += f" {embedding}"
+        if seed is not None:
+            settings |= {"seed": seed, "threads": self.study.threads}
+            name += f" seed {seed}"
+        return self.add("classify", name, f"{dataset} {classifier.name}", settings, needs=needs)
+
+    def rows(self, dataset: str, method: str) -> dict[str, list[str]]:
+        prepared = self.datasets[dataset]
+        return {"dataset": [prepared], "tokens": [self.normalise(prepared, method, dataset)]}

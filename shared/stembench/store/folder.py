@@ -1,0 +1,67 @@
+"""A store's files in a local folder."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from stembench.errors import storage_error
+from stembench.store.backend import Entry
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().absolute()
+        self.location = str(self.root)
+
+    def read(self, name: str) -> bytes:
+        return (self.root / name).read_bytes()
+
+    def write(self, name: str, content: bytes) -> None:
+        with self._draft(name) as draft:
+            draft.write_bytes(content)
+            draft.replace(self.root / name)
+
+    def create(self, name: str, content: bytes) -> bool:
+        with self._draft(name) as draft:
+            draft.write_bytes(content)
+            try:
+                os.link(draft, self.root / name)  # unlike a rename, this never replaces a file
+            except FileExistsError:
+                return False
+        return True
+
+    def upload(self, name: str, path: Path) -> None:
+        with self._draft(name) as draft:
+            shutil.move(path, draft)
+            draft.replace(self.root / name)
+
+    def fetch(self, name: str, scratch: Path) -> Path:
+        return (self.root / name).resolve(strict=True)
+
+    def list(self, folder: str) -> dict[str, Entry]:
+        top = self.root / folder
+        entries = {}
+        for parent, _, names in os.walk(top):
+            for path in (Path(parent, name) for name in names):
+                with suppress(FileNotFoundError):  # another run's draft
+                    status = path.stat()
+                    entries[str(path.relative_to(top))] = Entry(status.st_size, status.st_mtime)
+        return entries
+
+    def delete(self, name: str) -> None:
+        (self.root / name).unlink(missing_ok=True)
+
+    @contextmanager
+    def _draft(self, name: str) -> Iterator[Path]:
+        draft = (self.root / name).with_name(f".{uuid.uuid4().hex}.draft")
+        try:
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            yield draft
+        except OSError as error:
+            raise storage_error(error, self.root) from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()

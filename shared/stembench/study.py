@@ -1,0 +1,123 @@
+"""The study: what to compare, on which data."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from stembench import specs
+from stembench.errors import BadInput
+from stembench.specs import Classifier, Embedding, Method, Settings, Spec
+
+BASELINE = "none"
+DEFAULT_METHODS = ("porter", "lancaster", "snowball", "lemma")
+
+
+def _check_name(name: str) -> str:
+    # Names end up in folder names and spreadsheet cells, where "../" and "=" are not plain text.
+    if not name[:1].isalnum() or not name.isprintable() or "/" in name or len(name) > 100:
+        raise ValueError("a name starts with a letter or digit, has no '/', and is short")
+    return name
+
+
+def _names_of(kind: type[Spec]) -> AfterValidator:
+    def check(names: list[str]) -> list[str]:
+        try:
+            return list(dict.fromkeys(specs.find(kind, name).name for name in names))
+        except BadInput as error:
+            raise ValueError(error) from None
+
+    return AfterValidator(check)
+
+
+def _count_from_one(seeds: Any) -> Any:
+    if not isinstance(seeds, int):
+        return seeds
+    if not 1 <= seeds <= 1000:
+        raise ValueError("give a number from 1 to 1000, or a list of seeds")
+    return list(range(1, seeds + 1))
+
+
+Name = Annotated[str, AfterValidator(_check_name)]
+Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Label = Annotated[str, BeforeValidator(str)]  # YAML reads `true` and `1` as other types
+Seeds = Annotated[
+    list[Annotated[int, Field(ge=0, lt=2**32)]],
+    Field(min_length=1),
+    BeforeValidator(_count_from_one),
+    AfterValidator(lambda seeds: list(dict.fromkeys(seeds))),
+]
+
+
+class Source(Settings):
+    path: str = Field(min_length=1)
+    text: str | None = None
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _allow_a_bare_path(cls, given: Any, validate: Any) -> Any:
+        return validate({"path": given} if isinstance(given, str) else given)
+
+
+class Dataset(Source):
+    label: str | None = None
+    test: str | None = None
+    positive: Label | None = None
+    language: str | None = None
+    corpus: Source | None = None
+
+
+class Study(Settings):
+    """The keys of every study. Each installed model adds a section of its own."""
+
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "thesis": {
+            "methods": ["porter", "lancaster", "snowball", "lemma-noun"],
+            "embeddings": ["cbow", "skipgram"],
+            "classifiers": ["lstm"],
+            "seeds": 4,
+            "folds": 1,
+        }
+    }
+
+    name: Name = "study"
+    preset: Literal["default", "thesis"] = "default"
+    language: str = "english"
+    corpus: Source | None = None
+    datasets: dict[Name, Dataset] = Field(min_length=1)
+    methods: Annotated[list[str], Listed, _names_of(Method)] = Field(default_factory=list)
+    embeddings: Annotated[list[str], Listed, _names_of(Embedding)] = Field(
+        default=["skipgram"], min_length=1
+    )
+    classifiers: Annotated[list[str], Listed, _names_of(Classifier)] = Field(
+        default=["nbsvm"], min_length=1
+    )
+    seeds: Seeds = Field(default=[1, 2, 3, 4, 5])
+    folds: int | None = Field(default=None, ge=1, le=20)
+    threads: int = Field(default=1, ge=1)
+
+    def language_of(self, dataset: Dataset) -> str:
+        return dataset.language or self.language
+
+    def settings_of(self, model: specs.Model) -> dict[str, Any]:
+        section: Settings = getattr(self, model.section)
+        return section.model_dump(mode="json")
+
+    def completed(self) -> Self:
+        """Fill in the defaults that depend on other keys."""
+        given = self.model_fields_set
+        languages = {self.language_of(dataset) for dataset in self.datasets.values()}
+        methods = self.methods
+        if "methods" not in given:
+            usual = (specs.find(Method, name) for name in DEFAULT_METHODS)
+            methods = [method.name for method in usual if all(map(method.supports, languages))]
+        methods = list(dict.fromkeys([BASELINE, *methods]))
+        for method in methods:
+            for language in sorted(languages):
+                specs.check_language(method, language)
+
+        classifiers = self.classifiers
+        has_corpus = self.corpus or any(dataset.corpus for dataset in self.datasets.values())
+        if "classifiers" not in given and (has_corpus or "embeddings" in given):
+            classifiers = [*classifiers, "lstm"]
+        return self.model_copy(update={"methods": methods, "classifiers": classifiers})

@@ -1,0 +1,76 @@
+"""Reads and writes study files, and explains what is wrong with one."""
+
+import io
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError, create_model
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from stembench import specs
+from stembench.errors import BadInput, unknown
+from stembench.study import Study
+
+
+def name_after(path: str | Path) -> str:
+    """A valid name for a study or dataset, from its file's."""
+    stem = Path(path).name.split(".")[0]
+    return re.sub(r"[\W_]+", "-", stem)[:100].strip("-") or "study"
+
+
+def load_study(path: Path) -> Study:
+    try:
+        given = YAML(typ="safe", pure=True).load(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"{path}: cannot read the study file: {error.strerror}.") from None
+    except MarkedYAMLError as error:
+        line = error.problem_mark.line + 1
+        raise BadInput(f"{path}, line {line}: this is not valid YAML: {error.problem}.") from None
+    except (YAMLError, ValueError):
+        given = None
+    if not isinstance(given, dict):
+        raise BadInput(
+            f"{path}: a study file is YAML with a `datasets:` key. For a data file, use --data."
+        )
+    return parse_study({"name": name_after(path), **given}, origin=str(path))
+
+
+def parse_study(given: Mapping[str, Any], origin: str = "the study") -> Study:
+    preset = str(given.get("preset", "default"))
+    presets = ["default", *Study.presets]
+    if preset not in presets:
+        raise BadInput(f"{origin}: {unknown('preset', preset, presets)}")
+
+    values = {**Study.presets.get(preset, {}), **given}
+    sections: dict[str, Any] = {}
+    for model in specs.every(specs.Model).values():
+        sections[model.section] = (model.settings, ...)
+        own = {} if given.get(model.section) is None else given[model.section]
+        if isinstance(own, Mapping):
+            values[model.section] = {**model.settings.presets.get(preset, {}), **own}
+    try:
+        study: Study = create_model("Study", __base__=Study, **sections).model_validate(values)
+        return study.completed()
+    except ValidationError as error:
+        raise BadInput(f"{origin}: {_explain(error)}") from None
+    except BadInput as error:
+        raise BadInput(f"{origin}: {error}") from None
+
+
+def _explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    place = ".".join(str(part) for part in first["loc"] if part != "[key]")
+    problem = {
+        "missing": "this key is required.",
+        "model_type": "this needs keys and values, as in {key: value}.",
+    }.get(first["type"], first["msg"].removeprefix("Value error, "))
+    return f"{place}: {problem}" if place else problem
+
+
+def to_yaml(values: Mapping[str, Any]) -> str:
+    text = io.StringIO()
+    YAML(pure=True).dump(dict(values), text)
+    return text.getvalue()

@@ -1,0 +1,69 @@
+"""What a stage's code sees of the world: its settings, its inputs and a folder for its results."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stembench.errors import Missing
+from stembench.plan import Task
+from stembench.store import Store
+from stembench.store.records import Manifest
+
+Array = NDArray[Any]
+Facts = dict[str, Any]
+Progress = Callable[[float], None]  # takes the share of the work that is done
+
+
+def part_of(progress: Progress, part: int, parts: int) -> Progress:
+    return lambda share: progress((part + share) / parts)
+
+
+class Output:
+    """The files of a finished task, each checked when it is first read."""
+
+    def __init__(self, store: Store, manifest: Manifest, scratch: Path) -> None:
+        self.facts = manifest.facts
+        self._fetch = lambda name: store.fetch(manifest, name, scratch)
+        self._paths: dict[str, Path] = {}
+
+    def path(self, name: str) -> Path:
+        if name not in self._paths:
+            self._paths[name] = self._fetch(name)
+        return self._paths[name]
+
+    def array(self, name: str) -> Array:
+        return np.asarray(np.load(self.path(name), allow_pickle=False))
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.path(name).read_bytes())
+
+
+class Workspace:
+    def __init__(self, task: Task, store: Store, scratch: Path, progress: Progress) -> None:
+        self.task, self.scratch, self.progress = task, scratch, progress
+        self.settings = task.settings
+        self.device = "cpu"
+        self.libraries: dict[str, str] = {}  # beyond those that the specs name
+        self.out = scratch / "out"
+        self.out.mkdir()
+        self._store = store
+
+    def inputs(self, role: str) -> list[Output]:
+        keys = self.task.needs[role]
+        manifests = self._store.manifests(keys)
+        for key in keys:
+            if key not in manifests:
+                raise Missing(f"it needs the task {key}, which is not done. Run the study again.")
+        return [Output(self._store, manifests[key], self.scratch) for key in keys]
+
+    def input(self, role: str) -> Output:
+        [output] = self.inputs(role)
+        return output
+
+
+def save_json(path: Path, value: Any) -> None:
+    path.write_text(json.dumps(value, ensure_ascii=False), encoding="utf-8")
