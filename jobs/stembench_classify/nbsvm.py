@@ -11,8 +11,6 @@ from stembench.workspace import Array, save_json
 from stembench_classify.problem import Problem, Trained
 from stembench_classify.spec import NbsvmSettings
 
-STRENGTHS = (1.0, 0.1, 10.0)  # values of C; the first of equals is taken
-
 
 def ngram_codes(text: Array, ngrams: int) -> Array:
     """A text's distinct n-grams: a word is its id + 1, and a pair has its first word above that."""
@@ -36,10 +34,12 @@ def presence(texts: list[Array], features: Array) -> csr_matrix:
 class OneClass:
     """Tells one class from the rest."""
 
-    def __init__(self, rows: csr_matrix, members: Array, smoothing: float, c: float) -> None:
-        inside, outside = (smoothing + side @ rows for side in (members * 1.0, ~members * 1.0))
+    def __init__(self, rows: csr_matrix, members: Array, settings: NbsvmSettings) -> None:
+        inside, outside = (
+            settings.smoothing + side @ rows for side in (members * 1.0, ~members * 1.0)
+        )
         self.ratios = np.log(inside / inside.sum()) - np.log(outside / outside.sum())
-        svm = LinearSVC(C=c, random_state=0).fit(self._weigh(rows), members)
+        svm = LinearSVC(C=settings.c, random_state=0).fit(self._weigh(rows), members)
         self.weights, self.bias = svm.coef_[0], svm.intercept_[0]
 
     def _weigh(self, rows: csr_matrix) -> csr_matrix:
@@ -59,21 +59,18 @@ def train(problem: Problem, settings: NbsvmSettings) -> Trained:
     def coded(texts: list[Array]) -> list[Array]:
         return [ngram_codes(text, settings.ngrams) for text in texts]
 
-    def fit(rows: csr_matrix, labels: Array, c: float) -> list[OneClass]:
+    def fit(rows: csr_matrix, labels: Array) -> list[OneClass]:
         classes = [1] if problem.classes == 2 else range(problem.classes)
-        return [OneClass(rows, labels == name, settings.smoothing, c) for name in classes]
+        return [OneClass(rows, labels == name, settings) for name in classes]
 
     texts = coded(problem.train.texts + problem.validation.texts)
     labels = np.concatenate([problem.train.labels, problem.validation.labels])
     features = np.unique(np.concatenate(texts))
     rows, cut = presence(texts, features), len(problem.train.labels)
 
-    accuracy = {}
-    for c in [settings.c] if settings.c else STRENGTHS:
-        predictions = _scores(fit(rows[:cut], labels[:cut], c), rows[cut:]).argmax(axis=1)
-        accuracy[c] = float((predictions == labels[cut:]).mean())
-    best = max(accuracy, key=accuracy.__getitem__)
-    models = fit(rows, labels, best)
+    # Nothing is tuned here, so once the validation rows have given a score they train too.
+    trial = _scores(fit(rows[:cut], labels[:cut]), rows[cut:]).argmax(axis=1)
+    models = fit(rows, labels)
 
     def save(stem: Path) -> None:
         np.save(f"{stem}-ngrams.npy", features)
@@ -85,8 +82,7 @@ def train(problem: Problem, settings: NbsvmSettings) -> Trained:
         score=lambda texts: _scores(models, presence(coded(texts), features)),
         save=save,
         facts={
-            "c": best,
-            "validation_accuracy": accuracy[best],
+            "validation_accuracy": float((trial == labels[cut:]).mean()),
             "parameters": len(models) * (len(features) + 1),
         },
     )

@@ -41,7 +41,7 @@ class LstmSettings(Settings):
 class NbsvmSettings(Settings):
     ngrams: Literal[1, 2] = 2
     smoothing: float = Field(default=1.0, gt=0)
-    c: float | None = Field(default=None, gt=0)  # None picks it on the validation rows
+    c: float = Field(default=1.0, gt=0)
 
 
 SPECS = (
