@@ -14,11 +14,11 @@ class Word2VecSettings(Settings):
     }
 
     dimensions: int = Field(default=100, ge=1, le=4096)
-    window: int = Field(default=10, ge=1, le=1000)
+    window: int = Field(default=5, ge=1, le=1000)
     min_count: int = Field(default=5, ge=1)
     epochs: int | None = Field(default=None, ge=1)  # None gives a smaller corpus more passes
     negative: int = Field(default=5, ge=1)
-    sample: float = Field(default=1e-4, ge=0, lt=1)
+    sample: float = Field(default=1e-3, ge=0, lt=1)
     learning_rate: float = Field(default=0.025, gt=0, le=1)
 
 

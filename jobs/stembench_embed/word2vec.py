@@ -11,7 +11,7 @@ from stembench_embed.corpus import Corpus
 from stembench_embed.spec import Word2VecSettings
 
 TOKENS_TO_TRAIN_ON = 50_000_000
-FEWEST_PASSES, MOST_PASSES = 5, 50
+FEWEST_PASSES, MOST_PASSES = 5, 25
 
 
 def passes_for(tokens: int) -> int:

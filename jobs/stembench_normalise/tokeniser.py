@@ -34,4 +34,5 @@ def tokenise(text: str) -> list[str]:
     text = text.lower()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).replace("\u2019", "'"))
-    return _WORD.findall(text)
+    words: list[str] = _WORD.findall(text)
+    return words

@@ -51,9 +51,9 @@ def parse_study(given: Mapping[str, Any], origin: str = "the study") -> Study:
         own = {} if given.get(model.section) is None else given[model.section]
         if isinstance(own, Mapping):
             values[model.section] = {**model.settings.presets.get(preset, {}), **own}
+    whole: type[Study] = create_model("WholeStudy", __base__=Study, **sections)
     try:
-        study: Study = create_model("Study", __base__=Study, **sections).model_validate(values)
-        return study.completed()
+        return whole.model_validate(values).completed()
     except ValidationError as error:
         raise BadInput(f"{origin}: {_explain(error)}") from None
     except BadInput as error:

@@ -27,12 +27,12 @@ class Output:
 
     def __init__(self, store: Store, manifest: Manifest, scratch: Path) -> None:
         self.facts = manifest.facts
-        self._fetch = lambda name: store.fetch(manifest, name, scratch)
+        self._store, self._manifest, self._scratch = store, manifest, scratch
         self._paths: dict[str, Path] = {}
 
     def path(self, name: str) -> Path:
         if name not in self._paths:
-            self._paths[name] = self._fetch(name)
+            self._paths[name] = self._store.fetch(self._manifest, name, self._scratch)
         return self._paths[name]
 
     def array(self, name: str) -> Array:

@@ -1,0 +1,99 @@
+import os
+import shutil
+import socket
+import subprocess
+import time
+import uuid
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from hypothesis import settings
+
+from stembench import s3
+from tests.helpers import write_reviews
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_s3_settings():
+    """No test may use the developer's credentials, or reach anything but this machine."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("AWS_")]:
+            patch.delenv(name)
+        for name, value in {
+            "AWS_ACCESS_KEY_ID": "stembench-test",
+            "AWS_SECRET_ACCESS_KEY": uuid.uuid4().hex,
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{free_port()}",
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "AWS_CONFIG_FILE": os.devnull,
+            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+            "NO_PROXY": "127.0.0.1",
+        }.items():
+            patch.setenv(name, value)
+        yield
+
+
+def skip_unless_in_ci(reason):
+    if os.environ.get("STEMBENCH_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def minio(own_s3_settings, tmp_path_factory):
+    if not shutil.which("minio"):
+        skip_unless_in_ci("the S3 tests need `minio` on the PATH (conda-forge: minio-server)")
+    endpoint, folder = os.environ["AWS_ENDPOINT_URL"], tmp_path_factory.mktemp("minio")
+    addresses = [f"--address={endpoint[7:]}", f"--console-address=127.0.0.1:{free_port()}"]
+    server = subprocess.Popen(
+        ["minio", "server", "--quiet", f"--certs-dir={folder}/certs", *addresses, folder / "data"],
+        env={
+            **os.environ,
+            "MINIO_ROOT_USER": os.environ["AWS_ACCESS_KEY_ID"],
+            "MINIO_ROOT_PASSWORD": os.environ["AWS_SECRET_ACCESS_KEY"],
+            "MINIO_UPDATE": "off",
+            "MINIO_BROWSER": "off",
+        },
+    )
+    try:
+        for _ in range(300):
+            try:
+                build_opener(ProxyHandler({})).open(f"{endpoint}/minio/health/cluster").close()
+                break
+            except OSError:
+                time.sleep(0.2)
+        yield s3.client()
+    finally:
+        server.kill()
+        server.wait()
+
+
+@pytest.fixture
+def bucket(minio):
+    name = f"test-{uuid.uuid4().hex}"
+    minio.create_bucket(Bucket=name)
+    return name
+
+
+@pytest.fixture(params=["folder", "minio"])
+def location(request, tmp_path):
+    """The address of an empty store, of each kind."""
+    if request.param == "folder":
+        return str(tmp_path / "store")
+    return f"s3://{request.getfixturevalue('bucket')}/some/prefix"
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty current folder, but for reviews.csv."""
+    monkeypatch.chdir(tmp_path)
+    write_reviews(tmp_path / "reviews.csv")
+    return tmp_path

@@ -1,0 +1,64 @@
+from collections import Counter
+
+import pytest
+import Stemmer
+from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
+
+from stembench import tokens
+from stembench_normalise import stemmers
+from stembench_normalise.lemmas import wordnet
+from stembench_normalise.normalise import normalise_lines
+from stembench_normalise.spec import SNOWBALL_LANGUAGES
+from tests.helpers import outputs, reviews, run_here
+
+
+def normalised(text, method, language="english"):
+    [line] = normalise_lines([text.encode()], method, language)
+    return line
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        ("none", "she was running generously past better mice"),
+        ("porter", "she wa run gener past better mice"),
+        ("lancaster", "she was run gen past bet mic"),
+        ("snowball", "she was run generous past better mice"),
+        ("lemma", "she be run generously past good mouse"),
+        ("lemma-noun", "she wa running generously past better mouse"),
+    ],
+)
+def test_examples(method, expected):
+    assert normalised("She was running, generously, past better mice.", method) == expected
+
+
+@pytest.mark.parametrize(
+    ("method", "stemmer"),
+    [
+        ("porter", PorterStemmer()),
+        ("lancaster", LancasterStemmer()),
+        ("snowball", SnowballStemmer("english")),
+    ],
+)
+def test_stemmers_agree_with_nltk_on_wordnet_adverbs(method, stemmer):
+    words = [word for word in wordnet().all_lemma_names("r") if word.isalpha()]
+    assert len(words) > 3000
+    assert normalised(" ".join(words), method).split() == list(map(stemmer.stem, words))
+
+
+def test_snowball_has_the_languages_that_it_declares():
+    assert set(SNOWBALL_LANGUAGES) <= set(Stemmer.algorithms())
+    assert normalised("Die Häuser", "snowball", "german") == "die haus"
+
+
+def test_the_stage_stems_each_distinct_word_once_and_matches_the_command(here, monkeypatch):
+    calls, stem = Counter(), PorterStemmer().stem
+    expected = [normalised(text, "porter") for text, _ in reviews()]
+    monkeypatch.setattr(
+        stemmers, "porter", lambda _: lambda word: calls.update([word]) or stem(word)
+    )
+    porter = outputs(run_here(), "normalise")[1]
+    words = porter.json("words.json")
+    assert [" ".join(words[i] for i in text) for text in tokens.texts(porter)] == expected
+    assert set(calls.values()) == {1}
+    assert porter.facts["words"] == len(set(" ".join(expected).split()))
