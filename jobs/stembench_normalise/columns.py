@@ -31,16 +31,18 @@ class Columns:
             raise BadInput(f"{self.location}: the texts and the labels must be different columns.")
         return self._named(given)
 
-    def check_header(self, text: int) -> None:
-        """Refuse a first line that is data, which would otherwise be lost as a header."""
-        if len(self.names[text].split()) > 5 or any(
-            name and name in values and self._looks_like_labels(index)
-            for index, (name, values) in enumerate(zip(self.names, self.values, strict=True))
-        ):
-            raise BadInput(
-                f"{self.location}: the first line looks like data. "
-                "Add a line above it that names the columns, and no such line further down."
-            )
+    def check_header(self) -> None:
+        """Refuse a first line that is a title or data, and would be lost or taken for a row."""
+        usual = set.union(*USUAL_NAMES.values())
+        if usual.intersection(name.casefold() for name in self.names):
+            return
+        for name, values in zip(self.names, self.values, strict=True):
+            is_a_title = values[0].casefold() in usual and values.count(values[0]) == 1
+            if is_a_title or len(name.split()) > 5 or (name and name in values):
+                raise BadInput(
+                    f"{self.location}: the first line, with {name[:40]!r}, does not look like a "
+                    "header. It must name the columns; if it does, give the name with --text."
+                )
 
     def _named(self, name: str) -> int:
         for fold in (str, str.casefold):
@@ -57,7 +59,7 @@ class Columns:
         free = [index for index in range(len(self.names)) if index != taken]
         named = [index for index in free if self.names[index].casefold() in USUAL_NAMES[role]]
         fitting = list(filter(fits, free))
-        candidates = [index for index in named if index in fitting] or fitting or named
+        candidates = [index for index in named if index in fitting] or named or fitting
         if len(candidates) == 1:
             return candidates[0]
         listed = ", ".join(

@@ -11,7 +11,13 @@ import nltk.data
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from textblob.en import parser
 
-_WORDNET_PARTS = {"VB": "v", "JJ": "a", "RB": "r"}  # by the start of a Penn Treebank tag
+# The Penn Treebank tags of words that may be inflected. WordNet would make "us" into "u".
+_WORDNET_PARTS = {
+    **dict.fromkeys(("NNS", "NNPS"), "n"),
+    **dict.fromkeys(("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"), "v"),
+    **dict.fromkeys(("JJR", "JJS"), "a"),
+    **dict.fromkeys(("RBR", "RBS"), "r"),
+}
 
 
 class PackagedWordNet(WordNetCorpusReader):  # type: ignore[misc]
@@ -42,7 +48,7 @@ def lemma(language: str) -> Callable[[str], str]:
     def lemmatise(word: str) -> str:
         # The tagger gives each word its commonest tag, whatever stands around it.
         [(_, tag)] = parser.find_tags([word])
-        return wordnet().lemmatise(word, _WORDNET_PARTS.get(tag[:2], "n"))
+        return wordnet().lemmatise(word, _WORDNET_PARTS[tag]) if tag in _WORDNET_PARTS else word
 
     return lemmatise
 

@@ -18,6 +18,8 @@ SEPARATORS = ",;\t|"
 
 # Bytes that are not UTF-8 arrive as lone surrogates. A NUL is what UTF-16 or a binary file has.
 _NOT_TEXT = regex.compile("[\0\udc80-\udcff]")
+_LINE_END = regex.compile("[\r\n]")
+_HOW_TO_QUOTE = 'Put quotes around the text, and write each quote inside it as "".'
 
 
 class Line(NamedTuple):
@@ -77,6 +79,12 @@ def table(stream: BinaryIO, location: str) -> Iterator[Line]:
                 f"{width}. Keep the header on the first line, and quote texts that hold "
                 f"{separator!r} or a line break."
             )
+        # Many TSV files never quote, so there a text's own quotes could swallow the rows between.
+        if separator == "\t" and any("\t" in field and _LINE_END.search(field) for field in fields):
+            raise BadInput(
+                f"{location}, line {number}: a quote opens here and takes in the next rows. "
+                f"{_HOW_TO_QUOTE}"
+            )
         yield Line(number, fields[:width])
 
 
@@ -91,8 +99,7 @@ def _records(lines: Iterable[str], separator: str, location: str) -> Iterator[Li
             number = records.line_num + 1
     except csv.Error as error:
         raise BadInput(
-            f"{location}, line {number}: the quotes do not match ({error}). "
-            'Put quotes around the text, and write each quote inside it as "".'
+            f"{location}, line {number}: the quotes do not match ({error}). {_HOW_TO_QUOTE}"
         ) from None
 
 

@@ -26,6 +26,13 @@ def select(examples: list[Example], origin: str) -> tuple[list[Example], dict[st
     sizes = Counter(example.label for example in distinct if not example.fixed_test)
     classes = {label for label, size in sizes.items() if size >= FEWEST_ROWS_IN_A_CLASS}
     _check_classes(sizes, classes, origin)
+    untrained = Counter(example.label for example in distinct if example.label not in sizes)
+    for label, size in untrained.items():
+        if size >= FEWEST_ROWS_IN_A_CLASS:
+            raise BadInput(
+                f"{origin}: no row has the label {label!r}, which {size:,} test rows have. "
+                "Spell the labels alike in both files."
+            )
     kept = [example for example in distinct if example.label in classes]
     return kept, {
         "empty text": len(examples) - len(worded),
@@ -44,7 +51,7 @@ def _one_of_each_text(examples: list[Example]) -> list[Example]:
         # A text that the user put in the test file stays there.
         rivals = [example for example in group if example.fixed_test] or group
         votes = Counter(example.label for example in rivals)
-        kept.append(max(rivals, key=lambda example: votes[example.label]))
+        kept.append(max(rivals, key=lambda example: (votes[example.label], example.label)))
     return sorted(kept)
 
 

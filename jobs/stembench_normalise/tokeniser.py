@@ -2,18 +2,18 @@
 
 import html
 import unicodedata
+from html.entities import html5
 
 import regex
 
-# Only with its semicolon: html.unescape alone would read "this&nothing" as "this¬hing".
 _ENTITY = regex.compile(r"&(?:amp;)*(#?\w{1,32};)")
 
-# A tag has no attributes or has an "=", so the prose in "if a <b and c> d" is kept.
+# A tag's first attribute must have a value, so the prose in "if a <b and c=1> d" is kept.
 _MARKUP = regex.compile(
     r"""<(?: (script|style)\b [^<>]*+ > (?:[^<]++|<(?!/?\1))*+ </\1\s*>
            | !-- (?:(?!<!--).)*? -->
            | !doctype [^<>]*+ >
-           | /?[a-z][a-z0-9:-]*+ (?:\s*+/?|\s[^<>=]*+=[^<>]*+) >
+           | /?[a-z][a-z0-9:-]*+ (?:\s*+/?|\s++[\w:-]++\s*+=[^<>]*+) >
         )""",
     regex.IGNORECASE | regex.DOTALL | regex.VERBOSE,
 )
@@ -25,10 +25,16 @@ _INVISIBLE = regex.compile("[\u00ad\u2060\ufe00-\ufe0f]")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:['\u200c\u200d]\p{L}[\p{L}\p{M}]*+)*+")
 
 
+def _decode(entity: "regex.Match[str]") -> str:
+    # Only whole names: html.unescape would read "this&nothing;" as "this¬hing;".
+    name: str = entity[1]
+    return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
+
+
 def tokenise(text: str) -> list[str]:
     """Return the lower-case words of a text. All else separates words and is dropped."""
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
+        text = _ENTITY.sub(_decode, text)
     if "<" in text:
         text = _MARKUP.sub(" ", text)
     text = text.lower()

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from stembench import __version__
-from stembench.errors import Missing
+from stembench.errors import NotStored
 from stembench.folds import tested_rows
 from stembench.labels import class_of
 from stembench.plan import Cell, Plan
@@ -28,12 +28,14 @@ def collect(plan: Plan, store: Store) -> Json:
 
 
 def positive_class(classes: list[str], sizes: list[int], given: str | None) -> int | None:
-    """The class that was named, or that has a usual name, or else the rarer one."""
+    """The class that was named. Else, of two, the one with a usual name, or the rarer one."""
+    names = [class_of(name) for name in classes]
+    if given is not None:
+        return names.index(class_of(given)) if class_of(given) in names else None
     if len(classes) != 2:
         return None
-    names = {class_of(given)} if given is not None else USUALLY_POSITIVE
-    named = [index for index, name in enumerate(classes) if class_of(name) in names]
-    return named[0] if len(named) == 1 else int(sizes[1] <= sizes[0])
+    usual = [index for index, name in enumerate(names) if name in USUALLY_POSITIVE]
+    return usual[0] if len(usual) == 1 else int(sizes[1] <= sizes[0])
 
 
 class _Collector:
@@ -79,7 +81,7 @@ class _Collector:
             return None
         try:
             return Output(self.store, self.done[key], self.scratch).array(name)
-        except Missing:
+        except NotStored:
             self.damaged[key] = "a stored file was damaged"
             del self.done[key]
             return None
@@ -135,9 +137,7 @@ class _Collector:
         task = self.plan.tasks[key]
         if key in self.damaged:
             return f"{task.name}: {self.damaged[key]}"
-        if key in self.done:
-            return self.damaged.get(next(iter(task.needs.get("dataset", [""]))))
-        if failure := self.store.failure(key):
+        if key not in self.done and (failure := self.store.failure(key)):
             return f"{task.name} failed: {failure.message}"
         return next(filter(None, map(self.fault, task.needed)), None)
 

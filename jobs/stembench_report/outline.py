@@ -108,6 +108,12 @@ def _spread(score: Json) -> str:
     )
 
 
+def _rows_used(dataset: Json) -> str:
+    dropped = ", ".join(f"{rows:,} ({why})" for why, rows in dataset["dropped"].items() if rows)
+    used = f"{dataset['texts']:,} of {dataset['rows_read']:,} rows are used."
+    return f"{used} Left out: {dropped}." if dropped else used
+
+
 def _scores(results: Json, name: str, level: int | None) -> Iterator[Block]:
     dataset = results["datasets"][name]
     guess = (
@@ -115,7 +121,8 @@ def _scores(results: Json, name: str, level: int | None) -> Iterator[Block]:
         f"{dataset['commonest_class_accuracy']:.1%} right."
     )
     if level is None:
-        yield Paragraph(f"{name} has {guess}")
+        classes = len(dataset["classes"])
+        yield Paragraph(f"{name}: {_rows_used(dataset)}\nThere are {classes} classes and {guess}")
         columns = {"Accuracy": "accuracy", "Macro F1": "macro_f1"}
     else:
         yield Heading(level, "Scores")
@@ -134,14 +141,12 @@ def _scores(results: Json, name: str, level: int | None) -> Iterator[Block]:
 def _data(results: Json, name: str) -> Iterator[Block]:
     dataset = results["datasets"][name]
     first, *others = dataset["files"]
-    dropped = ", ".join(f"{rows:,} ({why})" for why, rows in dataset["dropped"].items() if rows)
     fold, folds = dataset["folds"][0], len(dataset["folds"])
     yield Heading(3, "Data")
     yield Paragraph(
         f"Texts come from the column “{first['text']}” and labels from “{first['label']}” of "
         f"{PurePath(first['location']).name}{f' and {len(others)} more' if others else ''}. "
-        f"Of {dataset['rows_read']:,} rows, {dataset['texts']:,} are used. "
-        f"Left out: {dropped or 'none'}."
+        f"{_rows_used(dataset)}"
     )
     yield Paragraph(
         (f"Every row is tested once, over {folds} folds. The first" if folds > 1 else "The split")

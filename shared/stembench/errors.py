@@ -21,6 +21,10 @@ class Missing(StembenchError):
     status = 3
 
 
+class NotStored(Missing):
+    """A task's results are absent or damaged. Running that task again mends it."""
+
+
 class StorageError(StembenchError):
     """A disk is full or a store is out of reach, so no other task can succeed either."""
 

@@ -20,6 +20,7 @@ from stembench.store.records import Digest
 
 # Some file systems keep times to two seconds, so a newer file can change and keep its times.
 _SETTLING_SECONDS = 2
+_MARKERS = ("_SUCCESS", "__MACOSX")  # left by Spark and by macOS
 
 
 class Found(NamedTuple):
@@ -45,7 +46,7 @@ def find(path: str, base: Path) -> list[Found]:
 
 
 def _is_visible(relative: str) -> bool:
-    return not any(part.startswith((".", "_")) for part in relative.split("/"))
+    return not any(part.startswith(".") or part in _MARKERS for part in relative.split("/"))
 
 
 def _find_files(pattern: str, base: Path) -> list[Found]:
@@ -54,17 +55,21 @@ def _find_files(pattern: str, base: Path) -> list[Found]:
     pattern = os.path.expanduser(pattern)  # noqa: PTH111 - Path.expanduser raises on "~$file"
     path = base / pattern
     if path.is_dir():
-        paths = [item for item in path.rglob("*") if _is_visible(str(item.relative_to(path)))]
+        paths = [path / name for name in _glob("**", path) if _is_visible(name)]
     elif path.exists():
         paths = [path]
     else:
-        matches = glob.glob(pattern, root_dir=base, recursive=True)  # noqa: PTH207 - may be absolute
-        paths = [base / match for match in matches]
+        paths = [base / name for name in _glob(pattern, base)]
     found = [_describe(item) for item in paths if item.is_file()]
     if not found:
         problem = "this holds no regular file" if path.exists() else "there is no such file"
         raise BadInput(f"{path}: {problem}. Check the path.")
     return found
+
+
+def _glob(pattern: str, base: Path) -> list[str]:
+    # Path.glob follows no links to folders, and takes no absolute pattern.
+    return glob.glob(pattern, root_dir=base, recursive=True)  # noqa: PTH207
 
 
 def _describe(path: Path) -> Found:

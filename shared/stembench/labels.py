@@ -7,7 +7,7 @@ from collections import Counter
 
 def class_of(label: str) -> str:
     """`Positive` and `positive ` are one class, as are `1` and `1.0`. No label gives ""."""
-    folded = unicodedata.normalize("NFC", label.strip().casefold())
+    folded = unicodedata.normalize("NFKC", label.strip().casefold())
     whole_number = re.fullmatch(r"(-?\d+)\.0+", folded)
     return whole_number[1] if whole_number else folded
 

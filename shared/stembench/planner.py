@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from stembench import inputs, specs
+from stembench.errors import BadInput
 from stembench.inputs import InputFile
 from stembench.plan import Cell, Plan, Task, version_of
 from stembench.specs import Classifier, Embedding
@@ -85,24 +86,35 @@ class _Planner:
         self.tasks.setdefault(task.key, task)
         return task.key
 
-    def input_files(self, path: str, source: Source) -> list[InputFile]:
-        check = specs.service("check-input")
-        files = []
-        for found in inputs.find(path, self.base):
-            if isinstance(source, Dataset):
-                reading = check(found.location, source.text, source.label, labelled=True)
-            else:
-                reading = check(found.location, source.text, None, labelled=False)
-            sha256 = inputs.digest(found, self.store)
-            files.append(
-                InputFile(location=found.location, sha256=sha256, size=found.size, reading=reading)
-            )
-        return files
+    def input_files(self, source: Source, paths: dict[str, str]) -> dict[str, list[InputFile]]:
+        """The files behind each role's path. They are all read from the same columns."""
+        found = {role: inputs.find(path, self.base) for role, path in paths.items()}
+        readings = specs.service("check-input")(
+            [file.location for files in found.values() for file in files],
+            source.text,
+            source.label if isinstance(source, Dataset) else None,
+            labelled=isinstance(source, Dataset),
+        )
+        return {
+            role: [
+                InputFile(
+                    location=file.location,
+                    sha256=inputs.digest(file, self.store),
+                    size=file.size,
+                    reading=readings[file.location],
+                )
+                for file in files
+                if file.location in readings
+            ]
+            for role, files in found.items()
+        }
 
     def prepare_dataset(self, name: str, dataset: Dataset) -> str:
-        files = {"rows": self.input_files(dataset.path, dataset)}
-        if dataset.test:
-            files["test"] = self.input_files(dataset.test, dataset)
+        paths = {"rows": dataset.path} | ({"test": dataset.test} if dataset.test else {})
+        files = self.input_files(dataset, paths)
+        for role, path in paths.items():
+            if not files[role]:
+                raise BadInput(f"{self.base / path}: the file is empty, or has only a header.")
         if dataset.positive is not None:
             specs.service("check-label")(files["rows"], dataset.positive)
         folds = 1 if dataset.test else self.study.folds
@@ -110,9 +122,18 @@ class _Planner:
 
     def prepare_corpus(self, corpus: Source) -> list[str]:
         if corpus not in self.corpora:
+            files = self.input_files(corpus, {"corpus": corpus.path})["corpus"]
+            for key in self.datasets.values():
+                dataset = self.tasks[key]
+                own = {file.sha256 for file in dataset.files["rows"]}
+                if dataset.settings["folds"] != 1 and own >= {file.sha256 for file in files}:
+                    raise BadInput(
+                        f"{files[0].location}: the corpus is a dataset, whose test texts it may "
+                        "not hold. Leave out `corpus`, and vectors come from the training rows."
+                    )
             self.corpora[corpus] = [
                 self.add("prepare", Path(batch[0].location).name, "", {}, files={"corpus": batch})
-                for batch in batches(self.input_files(corpus.path, corpus))
+                for batch in batches(files)
             ]
         return self.corpora[corpus]
 

@@ -110,9 +110,10 @@ def service(name: str) -> Any:
 
 
 def check_language(method: str, language: str) -> None:
+    if find(Method, method).supports(language):
+        return
     known = {name for spec in every(Method).values() for name in spec.languages or ()}
     if language not in known:
         raise BadInput(unknown("language", language, sorted(known)))
-    if not find(Method, method).supports(language):
-        others = ", ".join(name for name, spec in every(Method).items() if spec.supports(language))
-        raise BadInput(f"the method {method!r} does not work on {language}. These do: {others}.")
+    others = ", ".join(name for name, spec in every(Method).items() if spec.supports(language))
+    raise BadInput(f"the method {method!r} does not work on {language}. These do: {others}.")

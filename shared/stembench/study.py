@@ -111,6 +111,7 @@ class Study(Settings):
         if "methods" not in given:
             usual = (specs.find(Method, name) for name in DEFAULT_METHODS)
             methods = [method.name for method in usual if all(map(method.supports, languages))]
+            methods = methods or list(DEFAULT_METHODS)  # and so the language is refused below
         methods = list(dict.fromkeys([BASELINE, *methods]))
         for method in methods:
             for language in sorted(languages):

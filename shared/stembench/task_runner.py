@@ -16,7 +16,7 @@ from typing import Self
 import psutil
 
 from stembench import checksums
-from stembench.errors import Missing, StembenchError, StorageError, disk_full
+from stembench.errors import Missing, NotStored, StembenchError, StorageError, disk_full
 from stembench.plan import Task, code_of, version_of
 from stembench.store import Store
 from stembench.store.records import Failure, Manifest, StoredFile
@@ -35,11 +35,13 @@ def run_task(task: Task, store: Store, progress: Progress) -> None:
                 raise
             except Exception as error:
                 raise _explain(error, scratch) from error
-    except StorageError:
+    except (StorageError, NotStored):  # no fault of this task
         raise
     except StembenchError as error:
+        trace = "".join(traceback.format_exception(error.__cause__)) if error.__cause__ else ""
+        failure = Failure(status=error.status, message=str(error), traceback=trace)
         with suppress(StorageError):
-            store.record_failure(task.key, Failure(status=error.status, message=str(error)))
+            store.record_failure(task.key, failure)
         raise
 
 

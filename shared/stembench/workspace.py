@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stembench.errors import Missing
+from stembench.errors import NotStored
 from stembench.plan import Task
 from stembench.store import Store
 from stembench.store.records import Manifest
@@ -57,7 +57,7 @@ class Workspace:
         manifests = self._store.manifests(keys)
         for key in keys:
             if key not in manifests:
-                raise Missing(f"it needs the task {key}, which is not done. Run the study again.")
+                raise NotStored(f"it needs the task {key}, which is not done. Run the study again.")
         return [Output(self._store, manifests[key], self.scratch) for key in keys]
 
     def input(self, role: str) -> Output:

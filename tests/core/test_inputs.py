@@ -6,7 +6,7 @@ from stembench import inputs
 from stembench.errors import BadInput
 from stembench.store import Store
 
-NAMES = ["d/a.txt", "d/b[1].csv", "d/deep/c.txt", "d/.hidden", "d/_SUCCESS", "d2/e.txt"]
+NAMES = ["d/a.txt", "d/b[1].csv", "d/deep/c.txt", "d/.hidden", "d/_SUCCESS", "d2/e.txt", "d2/_f"]
 
 
 @pytest.fixture
@@ -23,6 +23,7 @@ def root(location):
         ("d/b[1].csv", ["d/b[1].csv"]),
         ("d", ["d/a.txt", "d/b[1].csv", "d/deep/c.txt"]),
         ("d/", ["d/a.txt", "d/b[1].csv", "d/deep/c.txt"]),
+        ("d2", ["d2/_f", "d2/e.txt"]),
         ("d/*.txt", ["d/a.txt"]),
         ("d/**/*.txt", ["d/a.txt", "d/deep/c.txt"]),
         ("d*/*.txt", ["d/a.txt", "d2/e.txt"]),

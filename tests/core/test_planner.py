@@ -115,3 +115,8 @@ def test_a_file_that_changes_after_planning_is_not_stored_under_the_old_key():
 def test_a_wrong_positive_class_is_found_at_planning():
     with pytest.raises(BadInput, match="Did you mean 'positive'"):
         plan_of(datasets={"reviews": {"path": "reviews.csv", "positive": "positve"}})
+
+
+def test_a_cross_validated_dataset_cannot_be_the_corpus():
+    with pytest.raises(BadInput, match="Leave out `corpus`"):
+        plan_of(corpus="reviews.csv", folds=5)

@@ -44,6 +44,10 @@ def test_a_data_file_alone_gives_a_report_and_a_study_that_is_then_done():
     for name in FILES:
         assert Path("again", name).read_bytes() == Path("reviews-report", name).read_bytes()
 
+    mistyped = stembench("report", "reviews-report/study.yaml", "--store", "nowhere")
+    assert_one_message(mistyped, 3, "holds no run of this study")
+    assert Path("reviews-report/runs.csv").read_text() == Path("again/runs.csv").read_text()
+
 
 def test_a_study_file_in_the_output_folder_is_not_lost():
     Path("study.yaml").write_text("mine")

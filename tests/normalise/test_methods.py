@@ -62,3 +62,7 @@ def test_the_stage_stems_each_distinct_word_once_and_matches_the_command(here, m
     assert [" ".join(words[i] for i in text) for text in tokens.texts(porter)] == expected
     assert set(calls.values()) == {1}
     assert porter.facts["words"] == len(set(" ".join(expected).split()))
+
+
+def test_lemma_leaves_alone_the_words_that_only_look_like_plurals():
+    assert normalised("let us do as its boss does", "lemma") == "let us do as its boss do"

@@ -67,6 +67,8 @@ def test_a_test_file_fixes_the_split_and_its_texts_leave_training(here):
 
 
 def test_a_test_file_with_other_labels_is_refused(here):
-    write_csv("test.csv", [(text, "1") for text, _ in reviews(20, seed=1)])
+    write_csv(
+        "test.csv", [(text, label.removesuffix("itive")) for text, label in reviews(20, seed=1)]
+    )
     with pytest.raises(BadInput, match="Spell the labels alike"):
         prepared(reviews(), datasets={"d": {"path": "reviews.csv", "test": "test.csv"}})

@@ -21,6 +21,8 @@ def inspect(file: str, text: str | None, label: str | None, as_json: bool) -> No
 
     locations = [found.location for found in inputs.find(file, Path())]
     seen = specs.service("inspect")(locations, text, label)
+    if why := seen.pop("why_no_label"):
+        click.echo(f"This can be a corpus, but not yet a dataset. {why}", err=True)
     if as_json:
         click.echo(json.dumps(seen, indent=2))
         return

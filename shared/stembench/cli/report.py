@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from stembench.cli import common
+from stembench.errors import Missing
 
 
 @click.command()
@@ -18,5 +19,7 @@ def report(study: Path, store: str, out: Path | None) -> None:
     plan, opened = common.plan_file(study, store)
     results = specs.service("report")(plan, opened)
     out = out or common.default_out(plan)
+    if results.runs.empty and (out / "report.html").exists():
+        raise Missing(f"{opened.location} holds no run of this study, so {out} is left as it is.")
     results.write(out)
     common.show(results, out)

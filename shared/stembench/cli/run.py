@@ -43,14 +43,11 @@ def run(study: Path | None, store: str, out: Path | None, jobs: int | None, **qu
         opened = Store(store)
         plan = make_plan(parse_study(values, "the options"), Path(), opened)
         folder = out or common.default_out(plan)
-        [key] = plan.datasets.values()
-        columns = plan.tasks[key].files["rows"][0].reading
-        click.echo(
-            f"Reading texts from {columns['text']!r} and labels from {columns['label']!r}.",
-            err=True,
-        )
         _save(values, folder)
 
+    for name, key in plan.datasets.items():
+        read = plan.tasks[key].files["rows"][0].reading
+        click.echo(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.", err=True)
     results, failure = run_plan(plan, opened, folder, jobs)
     common.show(results, folder)
     if failure:

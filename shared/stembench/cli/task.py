@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -20,8 +20,10 @@ from stembench.errors import Missing, StembenchError
 @click.argument("plan")
 @click.argument("keys", nargs=-1)
 @common.store_option
-@click.option("--serve", is_flag=True, help="Read keys from standard input; answer in JSON lines.")
-def task(plan: str, keys: tuple[str, ...], store: str, serve: bool) -> None:
+@click.option(
+    "--serve", type=int, metavar="FD", help="Read keys from standard input; answer on FD."
+)
+def task(plan: str, keys: tuple[str, ...], store: str, serve: int | None) -> None:
     """Run tasks of a stored plan."""
     # Set before NumPy loads. More threads here would change the order of sums, and so results.
     for library in ("OMP", "OPENBLAS", "MKL"):
@@ -41,15 +43,12 @@ def task(plan: str, keys: tuple[str, ...], store: str, serve: bool) -> None:
         run_task(tasks[key], opened, progress)
 
     if serve:
-        _serve(run)
+        _serve(run, os.fdopen(serve, "w"))
     for key in keys:
         run(key, lambda share: None)
 
 
-def _serve(run: Callable[[str, Callable[[float], None]], None]) -> None:
-    # Libraries print too, so answers get a private copy of standard output.
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+def _serve(run: Callable[[str, Callable[[float], None]], None], answers: TextIO) -> None:
     told = 0.0
 
     def answer(**event: Any) -> None:

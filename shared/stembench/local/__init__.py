@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from stembench import specs
-from stembench.errors import Missing, StembenchError
+from stembench.errors import Missing, NotStored, StembenchError
 from stembench.local.display import Display
 from stembench.local.scheduler import Scheduler
 from stembench.plan import Plan
@@ -38,11 +38,10 @@ def run_plan(
     with Display(plan, quiet) as display:
         scheduler = Scheduler(plan, store, jobs, display, report_early if out else None)
         for _ in range(ROUNDS):
-            failed = {key: error for key, error in failed.items() if not isinstance(error, Missing)}
-            failed |= scheduler.run(skip=set(failed))
+            failures = scheduler.run(skip=set(failed)).items()
+            failed |= {key: error for key, error in failures if not isinstance(error, NotStored)}
             results = report()
-            lasting = {key for key, error in failed.items() if not isinstance(error, Missing)}
-            if not results.missing or not scheduler.pending(skip=lasting):
+            if not results.missing or not scheduler.pending(skip=set(failed)):
                 break
     return results, _summarise(plan, failed) if results.missing else None
 

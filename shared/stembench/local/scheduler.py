@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import joblib
 import psutil
 
-from stembench.errors import Missing, StembenchError, StorageError
+from stembench.errors import NotStored, StembenchError, StorageError
 from stembench.local.display import Display
 from stembench.local.worker import Event, Worker, error_in
 from stembench.plan import Plan, Task
@@ -119,7 +119,7 @@ class Scheduler:
             self.store.record_failure(task.key, Failure(status=error.status, message=str(error)))
         self.failed[task.key] = error
         self.waiting = _without(self.waiting, {task.key})
-        self.display.failed(task, self.waiting, will_retry=isinstance(error, Missing))
+        self.display.failed(task, self.waiting, will_retry=isinstance(error, NotStored))
         return None
 
     def _report_if_due(self) -> None:

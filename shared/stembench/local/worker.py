@@ -21,22 +21,26 @@ Event = tuple["Worker", dict[str, Any]]
 
 class Worker:
     def __init__(self, store: str, plan: str, scratch: str, events: SimpleQueue[Event]) -> None:
+        answers, their_end = os.pipe()  # not standard output, where libraries print too
+        # -P keeps the user's own modules in this folder from standing in for libraries.
+        command = [sys.executable, "-P", "-m", "stembench", "task", f"--store={store}", plan]
         self._process = subprocess.Popen(
-            # -P keeps the user's own modules in this folder from standing in for libraries.
-            [sys.executable, "-P", "-m", "stembench", "task", "--serve", f"--store={store}", plan],
+            [*command, f"--serve={their_end}"],
+            pass_fds=[their_end],
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             env={**os.environ, "TMPDIR": scratch},
             encoding="utf-8",
             errors="replace",
             start_new_session=True,  # Ctrl-C reaches the runner alone, which then stops us
         )
+        os.close(their_end)
         self._keys = cast(IO[str], self._process.stdin)
         self._log: deque[str] = deque(maxlen=1)
         self._logger = threading.Thread(target=self._keep_log, daemon=True)
         self._logger.start()
-        threading.Thread(target=self._relay, args=[events], daemon=True).start()
+        threading.Thread(target=self._relay, args=[answers, events], daemon=True).start()
 
     def start(self, key: str) -> None:
         with suppress(BrokenPipeError):  # _relay reports the death
@@ -58,8 +62,8 @@ class Worker:
         with cast(IO[str], self._process.stderr) as lines:
             self._log.extend(line.strip() for line in lines if line.strip())
 
-    def _relay(self, events: SimpleQueue[Event]) -> None:
-        with cast(IO[str], self._process.stdout) as lines:
+    def _relay(self, answers: int, events: SimpleQueue[Event]) -> None:
+        with os.fdopen(answers) as lines:
             for line in lines:
                 if line.endswith("\n"):
                     events.put((self, json.loads(line)))

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from stembench import checksums, s3
-from stembench.errors import BadInput, Missing
+from stembench.errors import BadInput, NotStored
 from stembench.store.backend import Backend
 from stembench.store.bucket import Bucket
 from stembench.store.folder import Folder
@@ -68,7 +68,7 @@ class Store:
             if checksums.of_file(path) == manifest.files[name].sha256:
                 return path
         self._discard(manifest)
-        raise Missing(
+        raise NotStored(
             f"{self.location}/{_place(manifest, name)} was damaged and is removed. "
             "Run the study again to remake it."
         )
@@ -101,7 +101,7 @@ class Store:
                 with TemporaryDirectory() as scratch:
                     try:
                         self.fetch(manifest, name, Path(scratch))
-                    except Missing:
+                    except NotStored:
                         return False
         return True
 

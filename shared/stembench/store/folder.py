@@ -48,7 +48,7 @@ class Folder:
             for path in (Path(parent, name) for name in names):
                 with suppress(FileNotFoundError):  # another run's draft
                     status = path.stat()
-                    entries[str(path.relative_to(top))] = Entry(status.st_size, status.st_mtime)
+                    entries[str(path.relative_to(top))] = Entry(status.st_size, status.st_ctime)
         return entries
 
     def delete(self, name: str) -> None:

@@ -58,6 +58,7 @@ class Failure(Record):
 
     status: int
     message: str
+    traceback: str = ""
 
 
 class Digest(Record):
