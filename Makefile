@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 COMPILE := $(BIN)/uv pip compile --quiet --generate-hashes --no-header --python-version 3.11
+IMAGES := normalise embed classify classify-gpu report
 
-.PHONY: install demo test lint lock
+.PHONY: install demo lint test lock images cluster test-cluster
 
 install: $(INSTALLED)
 
@@ -30,5 +31,26 @@ lint: install
 test: lint
 	$(BIN)/pytest
 
+images:
+	images/build $(REGISTRY)
+
+cluster: install build/reviews.csv
+	argo/kind-cluster
+
+# On a new cluster of its own, unless KUBECONFIG is given on the command line.
+test-cluster: install build/reviews.csv
+ifeq ($(origin KUBECONFIG),command line)
+	STEMBENCH_TEST_REGISTRY=$(REGISTRY) $(BIN)/pytest tests/cluster
+else
+	tests/cluster/machine/install
+	tests/cluster/machine/build-images
+	tests/cluster/machine/with-cluster $(BIN)/pytest tests/cluster
+endif
+
 lock:
 	$(COMPILE) --universal pyproject.toml --group dev --output-file requirements/dev.txt
+	sed -nE 's/^([a-z0-9._-]+==[^ ]+)( ; python[^\\]*)?.*/\1\2/p' requirements/dev.txt > .venv/versions.txt
+	for group in wheel $(IMAGES); do \
+		$(COMPILE) --universal --no-annotate --group $$group --constraint .venv/versions.txt \
+			--output-file requirements/$$group.txt || exit; \
+	done

@@ -70,7 +70,7 @@ def minio(own_s3_settings, tmp_path_factory):
                 break
             except OSError:
                 time.sleep(0.2)
-        yield s3.client()
+        yield s3.connect()
     finally:
         server.kill()
         server.wait()

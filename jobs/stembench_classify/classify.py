@@ -30,6 +30,7 @@ def classify(workspace: Workspace) -> Facts:
             vectors=_vectors(embedded, number) if embedded else None,
             seed=workspace.settings.get("seed", 0),
             threads=workspace.settings.get("threads", 1),
+            needs_gpu=workspace.needs_gpu,
             progress=part_of(workspace.progress, number, len(folds)),
         )
         trained: Trained = spec.load()(problem, settings)

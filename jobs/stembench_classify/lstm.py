@@ -8,6 +8,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from stembench.errors import Missing
 from stembench.workspace import Array, save_json
 from stembench_classify.problem import Problem, Trained
 from stembench_classify.sequences import PADDING, Encoder, batches
@@ -41,6 +42,12 @@ def build(matrix: Array, classes: int, settings: LstmSettings) -> keras.Model:
 
 def train(problem: Problem, settings: LstmSettings) -> Trained:
     assert problem.vectors is not None
+    has_gpu = bool(tf.config.list_physical_devices("GPU"))
+    if problem.needs_gpu and not has_gpu:  # TensorFlow would fall back to the CPU in silence
+        raise Missing(
+            "a GPU was asked for, but TensorFlow finds none. "
+            "Check the node's NVIDIA driver and device plug-in, or run with gpu=false."
+        )
     tf.config.threading.set_intra_op_parallelism_threads(problem.threads)
     tf.config.threading.set_inter_op_parallelism_threads(1)
     keras.utils.clear_session()
@@ -89,7 +96,7 @@ def train(problem: Problem, settings: LstmSettings) -> Trained:
             "validation_accuracy": curve[kept]["validation_accuracy"],
             "parameters": sum(math.prod(weight.shape) for weight in model.trainable_weights),
         },
-        device="gpu" if tf.config.list_physical_devices("GPU") else "cpu",
+        device="gpu" if has_gpu else "cpu",
         libraries={"tensorflow": tf.__version__},
     )
 

@@ -27,6 +27,7 @@ class Problem:
     vectors: Vectors | None
     seed: int
     threads: int
+    needs_gpu: bool
     progress: Progress
 
 

@@ -60,6 +60,11 @@ class _Collector:
             "stembench": __version__,
             "study": self.plan.study,
             "datasets": datasets,
+            "corpus_files": [
+                {"location": file.location, "sha256": file.sha256}
+                for task in self.plan.tasks.values()
+                for file in task.files.get("corpus", ())
+            ],
             "vocabulary": self.vocabulary(),
             "summary": _summarise(runs),
             "runs": runs,

@@ -10,6 +10,7 @@ import numpy as np
 from stembench_report.collect import Json
 
 MOST_CLASSES_IN_A_MATRIX = 20
+MOST_FILES_NAMED = 20
 NAMES = {"lstm": "LSTM", "nbsvm": "NB-SVM", "cbow": "CBOW", "skipgram": "Skip-gram"}
 
 
@@ -38,6 +39,8 @@ def outline(results: Json) -> Iterator[Block]:
     study = results["study"]
     yield Heading(1, f"stembench: {study['name']}")
     yield from _notices(results)
+    if "changes" in results:
+        yield from _changes(results["changes"])
     for name, dataset in results["datasets"].items():
         yield Heading(2, name)
         if "classes" not in dataset:
@@ -91,6 +94,28 @@ def _notices(results: Json) -> Iterator[Block]:
             f"{lstm['max_tokens']:,} tokens of each text. These caps apply after normalisation, "
             "as in the thesis, so they favour a method that shrinks the vocabulary."
         )
+
+
+def _changes(changes: Json) -> Iterator[Block]:
+    yield Heading(2, "Since the report before")
+    for kind, locations in changes["files"].items():
+        if locations:
+            names = [PurePath(location).name for location in locations[:MOST_FILES_NAMED]]
+            more = len(locations) - len(names)
+            yield Paragraph(
+                f"Files {kind}: {', '.join(names)}{f' and {more} more' if more else ''}."
+            )
+    if changes["settings"]:
+        yield Paragraph(f"Settings changed: {', '.join(changes['settings'])}.")
+    rows = [
+        [entry["dataset"], model_name(entry), entry["method"]]
+        + ["" if entry[when] is None else f"{100 * entry[when]:.2f}" for when in ("before", "now")]
+        for entry in changes["accuracy"]
+    ]
+    if rows:
+        yield Table(["Dataset", "Model", "Method", "Accuracy before", "Now"], rows, text_columns=3)
+    else:
+        yield Paragraph("No mean accuracy changed.")
 
 
 def _columns(dataset: Json) -> dict[str, str]:

@@ -8,7 +8,8 @@ from stembench.plan import Plan
 from stembench.results import Results
 from stembench.store import Store
 from stembench_report import render
-from stembench_report.collect import collect
+from stembench_report.changes import changes
+from stembench_report.collect import Json, collect
 from stembench_report.metrics import METRICS
 from stembench_report.outline import headlines, outline
 
@@ -16,8 +17,11 @@ CELL = ("dataset", "method", "embedding", "classifier", "seed")
 COLUMNS = (*CELL, *METRICS, "validation_accuracy", "test_rows")
 
 
-def report(plan: Plan, store: Store) -> Results:
+def report(plan: Plan, store: Store, previous: Json | None = None) -> Results:
+    """`previous` is an earlier report's results.json, to say what changed since."""
     data = collect(plan, store)
+    if previous:
+        data["changes"] = changes(previous, data)
     types = {"seed": "Int64", **dict.fromkeys(METRICS, float)}
     runs = pd.DataFrame(data["runs"], columns=COLUMNS).astype(types)
     blocks = list(outline(data))

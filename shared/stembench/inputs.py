@@ -39,9 +39,11 @@ class InputFile(BaseModel):
     reading: dict[str, Any]
 
 
-def find(path: str, base: Path) -> list[Found]:
+def find(path: str, base: Path, latest: int | None = None) -> list[Found]:
     """List what a file, folder, glob or s3:// address stands for, in order of name."""
     found = _find_objects(path) if path.startswith(s3.SCHEME) else _find_files(path, base)
+    if latest:
+        found = sorted(found, key=lambda file: (file.modified, file.location))[-latest:]
     return sorted(found)
 
 
@@ -75,7 +77,7 @@ def _glob(pattern: str, base: Path) -> list[str]:
 def _describe(path: Path) -> Found:
     status = path.stat()
     stamp = f"{status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return Found(str(path.absolute()), status.st_size, status.st_ctime, stamp)
+    return Found(str(path.absolute()), status.st_size, status.st_mtime, stamp)
 
 
 def _find_objects(url: str) -> list[Found]:
@@ -83,7 +85,7 @@ def _find_objects(url: str) -> list[Found]:
     prefix = "".join(takewhile(lambda character: character not in "*?[", pattern))
     folder = pattern.rstrip("/") + "/" if pattern else ""
     with s3.explained(url):
-        listed = {item["Key"]: item for item in s3.objects(bucket, prefix)}
+        listed = {item["Key"]: item for item in s3.objects(s3.client(bucket), bucket, prefix)}
 
     def matches(key: str) -> bool:
         if key.startswith(folder):
@@ -110,7 +112,7 @@ def open_stream(location: str) -> Iterator[BinaryIO]:
         with (
             _readable(location),
             s3.explained(location),
-            closing(s3.client().get_object(Bucket=bucket, Key=key)["Body"]) as body,
+            closing(s3.client(bucket).get_object(Bucket=bucket, Key=key)["Body"]) as body,
         ):
             yield body
     else:
@@ -147,8 +149,9 @@ def open_planned(file: InputFile, scratch: Path) -> Iterator[BinaryIO]:
     if file.location.startswith(s3.SCHEME):
         # A slow reader would outlast a stream's time-out.
         path = scratch / "input"
+        bucket, key = s3.split(file.location)
         with _readable(file.location), s3.explained(file.location):
-            s3.client().download_file(*s3.split(file.location), str(path))
+            s3.client(bucket).download_file(bucket, key, str(path))
     with open_stream(str(path)) as stream:
         yield stream
     if checksums.of_file(path) != file.sha256:

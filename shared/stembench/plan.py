@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from stembench import checksums, specs
 from stembench.errors import Missing
@@ -65,11 +65,19 @@ class Cell(BaseModel):
     key: str
 
 
+class Pod(BaseModel):
+    """The tasks that one pod runs, and the pods that wait for it."""
+
+    keys: list[str]
+    then: list[str] = []
+
+
 class Plan(Record):
     study: dict[str, Any]  # as run, with every default filled in
     tasks: dict[str, Task]  # by key; each comes after those that it needs
     datasets: dict[str, str]  # the key that prepares each
     cells: list[Cell]
+    pods: dict[str, Pod] = Field(default_factory=dict)  # by name, on a cluster
 
     def save(self, store: Store) -> str:
         identifier = checksums.key_of(self.model_dump(mode="json"))

@@ -10,7 +10,7 @@ from stembench.inputs import InputFile
 from stembench.plan import Cell, Plan, Task, version_of
 from stembench.specs import Classifier, Embedding
 from stembench.store import Store
-from stembench.study import Dataset, Source, Study
+from stembench.study import Corpus, Dataset, Source, Study
 
 SMALL_FILE = 1 << 20
 MOST_SMALL_FILES_ALONE = 64
@@ -41,7 +41,7 @@ class _Planner:
         self.study, self.base, self.store = study, base, store
         self.tasks: dict[str, Task] = {}
         self.datasets: dict[str, str] = {}
-        self.corpora: dict[Source, list[str]] = {}
+        self.corpora: dict[Corpus, list[str]] = {}
 
     def plan(self) -> Plan:
         for name, dataset in self.study.datasets.items():
@@ -88,7 +88,8 @@ class _Planner:
 
     def input_files(self, source: Source, paths: dict[str, str]) -> dict[str, list[InputFile]]:
         """The files behind each role's path. They are all read from the same columns."""
-        found = {role: inputs.find(path, self.base) for role, path in paths.items()}
+        latest = source.latest if isinstance(source, Corpus) else None
+        found = {role: inputs.find(path, self.base, latest) for role, path in paths.items()}
         readings = specs.service("check-input")(
             [file.location for files in found.values() for file in files],
             source.text,
@@ -120,7 +121,7 @@ class _Planner:
         folds = 1 if dataset.test else self.study.folds
         return self.add("prepare", name, name, {"folds": folds}, files=files)
 
-    def prepare_corpus(self, corpus: Source) -> list[str]:
+    def prepare_corpus(self, corpus: Corpus) -> list[str]:
         if corpus not in self.corpora:
             files = self.input_files(corpus, {"corpus": corpus.path})["corpus"]
             for key in self.datasets.values():

@@ -1,9 +1,11 @@
 """The S3 client, for stores and for inputs, and the meaning of its errors."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 from stembench.errors import BadInput, StorageError
 
@@ -25,16 +27,32 @@ def split(url: str) -> tuple[str, str]:
     return bucket, key
 
 
+def client(bucket: str) -> Any:
+    """The client for a bucket. The bucket of STEMBENCH_INPUTS may have keys of its own."""
+    own = bucket == split(os.environ.get("STEMBENCH_INPUTS", ""))[0]
+    if own and "STEMBENCH_INPUTS_ACCESS_KEY_ID" in os.environ:
+        return connect(
+            endpoint_url=os.environ.get("STEMBENCH_INPUTS_ENDPOINT_URL"),
+            region_name=os.environ.get("STEMBENCH_INPUTS_REGION"),
+            aws_access_key_id=os.environ["STEMBENCH_INPUTS_ACCESS_KEY_ID"],
+            aws_secret_access_key=os.environ.get("STEMBENCH_INPUTS_SECRET_ACCESS_KEY"),
+        )
+    return connect()
+
+
 @cache
-def client() -> Any:
+def connect(**options: str | None) -> Any:
     import boto3
     from botocore.config import Config
 
     return boto3.client(
         "s3",
+        **options,
         config=Config(
             connect_timeout=5,
             retries={"mode": "standard"},
+            # The inputs' server is not the one in AWS_ENDPOINT_URL, which is the store's.
+            ignore_configured_endpoint_urls="endpoint_url" in options,
             max_pool_connections=32,
             # Several S3 look-alikes reject the checksums that boto3 adds by default.
             request_checksum_calculation="when_required",
@@ -43,8 +61,8 @@ def client() -> Any:
     )
 
 
-def objects(bucket: str, prefix: str) -> Iterator[dict[str, Any]]:
-    for page in client().get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
+def objects(server: Any, bucket: str, prefix: str) -> Iterator[dict[str, Any]]:
+    for page in server.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
         yield from page.get("Contents", ())
 
 
@@ -67,10 +85,10 @@ def explained(url: str) -> Iterator[None]:
         raise BadInput(f"{url}: no S3 credentials were found. {_KEYS}") from None
     except faults.ParamValidationError:
         raise BadInput(f"{url}: this is not a valid address. Use s3://bucket/prefix.") from None
-    except (faults.ConnectionError, faults.HTTPClientError):
+    except (faults.ConnectionError, faults.HTTPClientError) as error:
+        server = urlsplit(error.kwargs.get("endpoint_url", "")).netloc or "its server"
         raise StorageError(
-            f"cannot reach {url} at {client().meta.endpoint_url}. "
-            "Check that the server is up, and AWS_ENDPOINT_URL."
+            f"cannot reach {url} at {server}. Check that the server is up, and AWS_ENDPOINT_URL."
         ) from None
     except (faults.BotoCoreError, Boto3Error) as error:
         raise StorageError(f"{url}: {error}") from None

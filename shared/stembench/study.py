@@ -1,6 +1,6 @@
 """The study: what to compare, on which data."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -59,12 +59,16 @@ class Source(Settings):
         return validate({"path": given} if isinstance(given, str) else given)
 
 
+class Corpus(Source):
+    latest: int | None = Field(default=None, ge=1)  # keeps only this many of the newest files
+
+
 class Dataset(Source):
     label: str | None = None
     test: str | None = None
     positive: Label | None = None
     language: str | None = None
-    corpus: Source | None = None
+    corpus: Corpus | None = None
 
 
 class Study(Settings):
@@ -83,7 +87,7 @@ class Study(Settings):
     name: Name = "study"
     preset: Literal["default", "thesis"] = "default"
     language: str = "english"
-    corpus: Source | None = None
+    corpus: Corpus | None = None
     datasets: dict[Name, Dataset] = Field(min_length=1)
     methods: Annotated[list[str], Listed, _names_of(Method)] = Field(default_factory=list)
     embeddings: Annotated[list[str], Listed, _names_of(Embedding)] = Field(
@@ -102,6 +106,17 @@ class Study(Settings):
     def settings_of(self, model: specs.Model) -> dict[str, Any]:
         section: Settings = getattr(self, model.section)
         return section.model_dump(mode="json")
+
+    def relocated(self, move: Callable[[str, int | None], str]) -> dict[str, Any]:
+        """The study's keys, with `move(path, latest)` in place of every input's path."""
+        values = self.model_dump(mode="json")
+        datasets = list(values["datasets"].values())
+        corpora = [owner["corpus"] for owner in [values, *datasets] if owner["corpus"]]
+        for source in datasets + corpora:
+            for key in ("path", "test"):
+                if source.get(key):
+                    source[key] = move(source[key], source.get("latest"))
+        return values
 
     def completed(self) -> Self:
         """Fill in the defaults that depend on other keys."""

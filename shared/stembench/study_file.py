@@ -23,19 +23,25 @@ def name_after(path: str | Path) -> str:
 
 def load_study(path: Path) -> Study:
     try:
-        given = YAML(typ="safe", pure=True).load(path.read_bytes())
+        given = read_yaml(path.read_bytes(), str(path))
     except OSError as error:
         raise BadInput(f"{path}: cannot read the study file: {error.strerror}.") from None
+    return parse_study({"name": name_after(path), **given}, origin=str(path))
+
+
+def read_yaml(content: bytes, origin: str) -> dict[str, Any]:
+    try:
+        given = YAML(typ="safe", pure=True).load(content)
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1
-        raise BadInput(f"{path}, line {line}: this is not valid YAML: {error.problem}.") from None
+        raise BadInput(f"{origin}, line {line}: this is not valid YAML: {error.problem}.") from None
     except (YAMLError, ValueError):
         given = None
     if not isinstance(given, dict):
         raise BadInput(
-            f"{path}: a study file is YAML with a `datasets:` key. For a data file, use --data."
+            f"{origin}: a study is YAML with a `datasets:` key. For a data file, use --data."
         )
-    return parse_study({"name": name_after(path), **given}, origin=str(path))
+    return given
 
 
 def parse_study(given: Mapping[str, Any], origin: str = "the study") -> Study:

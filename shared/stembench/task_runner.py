@@ -23,14 +23,14 @@ from stembench.store.records import Failure, Manifest, StoredFile
 from stembench.workspace import Progress, Workspace
 
 
-def run_task(task: Task, store: Store, progress: Progress) -> None:
+def run_task(task: Task, store: Store, progress: Progress, needs_gpu: bool = False) -> None:
     """Make a task done, or record in the store why it failed and raise that."""
     if store.manifest(task.key):
         return
     try:
         with TemporaryDirectory(prefix="stembench-") as scratch:
             try:
-                _attempt(task, store, Path(scratch), progress)
+                _attempt(Workspace(task, store, Path(scratch), progress, needs_gpu), store)
             except StembenchError:
                 raise
             except Exception as error:
@@ -45,7 +45,8 @@ def run_task(task: Task, store: Store, progress: Progress) -> None:
         raise
 
 
-def _attempt(task: Task, store: Store, scratch: Path, progress: Progress) -> None:
+def _attempt(workspace: Workspace, store: Store) -> None:
+    task = workspace.task
     installed = version_of(task.stage, task.settings)
     if installed != task.version:
         raise Missing(
@@ -53,7 +54,6 @@ def _attempt(task: Task, store: Store, scratch: Path, progress: Progress) -> Non
             "Plan and run with the same stembench."
         )
     code = code_of(task.stage, task.settings)
-    workspace = Workspace(task, store, scratch, progress)
     start = time.monotonic()
     with _MemoryWatch() as memory:
         facts = code[0].load()(workspace)

@@ -43,9 +43,12 @@ class Output:
 
 
 class Workspace:
-    def __init__(self, task: Task, store: Store, scratch: Path, progress: Progress) -> None:
+    def __init__(
+        self, task: Task, store: Store, scratch: Path, progress: Progress, needs_gpu: bool
+    ) -> None:
         self.task, self.scratch, self.progress = task, scratch, progress
         self.settings = task.settings
+        self.needs_gpu = needs_gpu
         self.device = "cpu"
         self.libraries: dict[str, str] = {}  # beyond those that the specs name
         self.out = scratch / "out"

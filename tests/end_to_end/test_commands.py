@@ -121,7 +121,7 @@ def test_a_failed_task_costs_only_the_tasks_that_need_it():
 def test_an_unreachable_store():
     closed = {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{free_port()}", "AWS_MAX_ATTEMPTS": "1"}
     finished = stembench("run", write_study(), "--store", "s3://lab/x", env=os.environ | closed)
-    assert_one_message(finished, 1, "cannot reach s3://lab/x at http://127.0.0.1")
+    assert_one_message(finished, 1, "cannot reach s3://lab/x at 127.0.0.1")
 
 
 @pytest.mark.parametrize("use", ["--store", "--out", "TMPDIR"])

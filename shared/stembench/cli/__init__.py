@@ -1,12 +1,15 @@
 """The command line. Each verb has a file, and loads what it needs only when it runs."""
 
+import os
 import signal
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import click
 
 from stembench import __version__
-from stembench.cli import inspect, normalise, plan, report, run, task
+from stembench.cli import inspect, normalise, plan, pod, report, run, submit, task, upload
 from stembench.errors import StembenchError, storage_error
 
 
@@ -19,7 +22,18 @@ def stembench() -> None:
     """
 
 
-for verb in (run.run, plan.plan, report.report, inspect.inspect, normalise.normalise, task.task):
+for verb in (
+    run.run,
+    plan.plan,
+    report.report,
+    inspect.inspect,
+    normalise.normalise,
+    submit.submit,
+    submit.follow,
+    upload.upload,
+    task.task,
+    pod.pod,
+):
     stembench.add_command(verb)
 
 
@@ -42,4 +56,7 @@ def main() -> None:
 
 def _fail(error: StembenchError) -> None:
     click.echo(f"Error: {error}", err=True)
+    if path := os.environ.get("STEMBENCH_MESSAGE_FILE"):  # how a pod's message reaches `argo get`
+        with suppress(OSError):
+            Path(path).write_text(str(error), encoding="utf-8")
     sys.exit(error.status)

@@ -1,5 +1,6 @@
 """Options and steps that several verbs share."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,6 @@ from stembench import defaults
 
 if TYPE_CHECKING:
     from stembench.plan import Plan
-    from stembench.results import Results
     from stembench.store import Store
 
 study_argument = click.argument("study", type=click.Path(path_type=Path))
@@ -44,5 +44,20 @@ def default_out(plan: "Plan") -> Path:
     return Path(f"{plan.study['name']}-report")
 
 
-def show(results: "Results", out: Path) -> None:
-    click.echo(f"\n{results.summary}\n\nReport: {out / 'report.html'}")
+def show(summary: str, out: Path) -> None:
+    click.echo(f"\n{summary}\n\nReport: {out / 'report.html'}")
+
+
+def cluster_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The arguments of client.cluster.Cluster."""
+    for option in (
+        click.option("--template", default="stembench", help="The chart's `name` value."),
+        click.option("--context", help="The kubeconfig's context.  [default: the current one]"),
+        click.option("-n", "--namespace", help="[default: the context's]"),
+    ):
+        command = option(command)
+    return command
+
+
+def tell(message: str) -> None:
+    click.echo(message, err=True)

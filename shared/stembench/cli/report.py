@@ -22,4 +22,4 @@ def report(study: Path, store: str, out: Path | None) -> None:
     if results.runs.empty and (out / "report.html").exists():
         raise Missing(f"{opened.location} holds no run of this study, so {out} is left as it is.")
     results.write(out)
-    common.show(results, out)
+    common.show(results.summary, out)

@@ -49,7 +49,7 @@ def run(study: Path | None, store: str, out: Path | None, jobs: int | None, **qu
         read = plan.tasks[key].files["rows"][0].reading
         click.echo(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.", err=True)
     results, failure = run_plan(plan, opened, folder, jobs)
-    common.show(results, folder)
+    common.show(results.summary, folder)
     if failure:
         raise failure
     if not study and "lstm" not in plan.study["classifiers"]:

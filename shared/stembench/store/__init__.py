@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from stembench import checksums, s3
 from stembench.errors import BadInput, NotStored
@@ -19,11 +19,11 @@ MANIFEST = "manifest.json"
 
 
 class Store:
-    def __init__(self, location: str | Path) -> None:
+    def __init__(self, location: str | Path, s3_client: Any = None) -> None:
         location = str(location)
         self.files: Backend
         if location.startswith(s3.SCHEME):
-            self.files = Bucket(location)
+            self.files = Bucket(location, s3_client)
         elif "://" in location or Path(location).is_file():
             raise BadInput(f"{location}: a store is a folder or an s3:// address.")
         else:

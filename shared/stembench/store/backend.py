@@ -23,7 +23,7 @@ class Backend(Protocol):
         """The same, unless the file exists. Return whether this call made it."""
 
     def upload(self, name: str, path: Path) -> None:
-        """Hand over a local file, which may be gone afterwards."""
+        """Copy a local file in."""
 
     def fetch(self, name: str, scratch: Path) -> Path:
         """Return a local path to read, which is under `scratch` if a copy is needed."""

@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from typing import Any
 
 from stembench import s3
 from stembench.errors import StorageError
@@ -9,11 +10,11 @@ from stembench.store.backend import Entry
 
 
 class Bucket:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, client: Any = None) -> None:
         self.location = url.rstrip("/")
         self.bucket, self.prefix = s3.split(self.location + "/")
         with s3.explained(self.location):
-            self.client = s3.client()
+            self.client = client or s3.connect()
 
     def read(self, name: str) -> bytes:
         with s3.explained(self.location):
@@ -54,7 +55,7 @@ class Bucket:
         with s3.explained(self.location):
             return {
                 item["Key"].removeprefix(top): Entry(item["Size"], item["LastModified"].timestamp())
-                for item in s3.objects(self.bucket, top)
+                for item in s3.objects(self.client, self.bucket, top)
             }
 
     def delete(self, name: str) -> None:

@@ -35,7 +35,7 @@ class Folder:
 
     def upload(self, name: str, path: Path) -> None:
         with self._draft(name) as draft:
-            shutil.move(path, draft)
+            shutil.copyfile(path, draft)
             draft.replace(self.root / name)
 
     def fetch(self, name: str, scratch: Path) -> Path:

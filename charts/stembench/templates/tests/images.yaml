@@ -1,0 +1,36 @@
+{{- /* What each image must be able to load. */}}
+{{- $code := dict
+  "normalise" (list "prepare" "normalise" "snowball" "lemma")
+  "embed" (list "embed" "skipgram")
+  "classify" (list "classify" "nbsvm" "lstm")
+  "report" (list "report") }}
+{{- if .Values.testGpuImage }}{{ $_ := set $code "classify-gpu" (list "classify" "lstm") }}{{ end }}
+{{- range $image, $names := $code }}
+{{- $stage := get $.Values.stages (trimSuffix "-gpu" $image) }}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: {{ $.Values.name }}-test-{{ $image }}
+  labels: {{ merge (include "stembench.labels" $ | fromYaml) $.Values.podLabels | toJson }}
+  annotations: {{ merge (dict "helm.sh/hook" "test") $.Values.podAnnotations | toJson }}
+spec:
+  restartPolicy: Never
+  serviceAccountName: {{ include "stembench.serviceAccount" $ }}
+  {{- include "stembench.pullSecrets" $ | nindent 2 }}
+  {{- include "stembench.podSecurity" $ | nindent 2 }}
+  nodeSelector: {{ toJson $stage.nodeSelector }}
+  tolerations: {{ toJson $stage.tolerations }}
+  containers:
+    - name: main
+      image: {{ include "stembench.image" (list $ $image) }}
+      imagePullPolicy: {{ $.Values.images.pullPolicy }}
+      args: {{ concat (list "pod" "check" "--store" (include "stembench.store" $ | fromJson).url) $names | toJson }}
+      env: {{- include "stembench.storeEnv" $ | nindent 8 }}
+      resources:
+        requests: {cpu: 100m, memory: 1Gi}
+        limits: {memory: 1Gi}
+      {{- include "stembench.containerSecurity" $ | nindent 6 }}
+      volumeMounts: [{name: scratch, mountPath: /tmp}]
+  volumes: [{name: scratch, emptyDir: {}}]
+{{- end }}

@@ -1,0 +1,54 @@
+"""The workflow's last pod, which publishes the report however the tasks ended."""
+
+import json
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from stembench import specs
+from stembench.argo.run import REPORT_FILES, Run
+from stembench.errors import Missing
+from stembench.plan import Plan
+from stembench.results import Results
+from stembench.store import Store
+
+
+def finish(store: Store, uid: str, succeeded: bool, outputs: Path) -> None:
+    run = Run.load(store, uid)
+    if run is None and not succeeded:
+        print("The study was not planned, so there is nothing to report.")
+        return
+    if run is None:
+        raise Missing(f"{store.location} has lost this workflow's record. Submit it again.")
+
+    results = publish(Plan.load(store, run.plan), store, run.report)
+    run.model_copy(update={"summary": results.summary}).save(store, uid)
+    results.write(outputs)
+    address = f"{store.location}/{run.report}/report.html"
+    (outputs / "address").write_text(address)
+    print(f"{results.summary}\n\nReport: {address}")
+    if results.missing and succeeded:  # Argo saw no failure, so it must hear of this one
+        raise Missing(f"{results.missing[0]['reason']}. Submit the study again.")
+
+
+def publish(plan: Plan, store: Store, folder: str) -> Results:
+    """Write the report to its own folder and, if it has news, to `latest` beside that."""
+    latest = PurePosixPath(folder).with_name("latest")
+    previous = _read_results(store, f"{latest}/results.json")
+    results: Results = specs.service("report")(plan, store, previous)
+    # A run with no news leaves `latest` alone, so that it still says what last changed.
+    has_news = previous is None or _substance(previous) != _substance(results.data)
+    for target in [folder, latest] if has_news else [folder]:
+        for name in REPORT_FILES:  # results.json is last: until then, a retry has news too
+            store.files.write(f"{target}/{name}", results.pages[name].encode())
+    return results
+
+
+def _read_results(store: Store, name: str) -> dict[str, Any] | None:
+    try:
+        return dict(json.loads(store.files.read(name)))
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def _substance(results: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in results.items() if key != "changes"}

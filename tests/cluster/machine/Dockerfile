@@ -1,0 +1,17 @@
+# What other clusters pull from public registries, made here from packaged programs.
+FROM scratch AS pause
+COPY busybox /sleep
+ENTRYPOINT ["/sleep", "infinity"]
+
+FROM scratch AS argoexec
+COPY argoexec /bin/
+COPY mime.types /etc/
+ENV PATH=/bin
+ENTRYPOINT ["argoexec"]
+
+FROM scratch AS python
+ADD debian.tar /
+ENV PATH=/usr/local/bin:/usr/bin:/bin
+
+FROM python AS micromamba
+COPY micromamba /usr/local/bin/
