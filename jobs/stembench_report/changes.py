@@ -1,12 +1,14 @@
 """Says what differs between two reports on one study."""
 
-from stembench_report.collect import GROUP, Json
+from stembench_report.collect import GROUP
+from stembench_report.stored import Json
 
 
 def changes(before: Json, now: Json) -> Json:
     old, new = _files(before), _files(now)
     was, becomes = _accuracy(before), _accuracy(now)
     return {
+        "method_before": before["recommendation"]["method"],
         "files": {
             "added": [name for name in new if name not in old],
             "changed": [name for name in new if old.get(name, new[name]) != new[name]],

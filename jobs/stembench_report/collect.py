@@ -1,166 +1,122 @@
 """Gathers what the store holds for a plan into the content of results.json."""
 
 from collections import defaultdict
-from pathlib import Path
 from statistics import fmean, stdev
-from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+
 from stembench import __version__
-from stembench.errors import NotStored
-from stembench.folds import tested_rows
-from stembench.labels import class_of
-from stembench.plan import Cell, Plan
-from stembench.store import Store
-from stembench.workspace import Array, Output
 from stembench_report import metrics
+from stembench_report.advice import recommend
+from stembench_report.dataset import Dataset, Model, Run, load_dataset
+from stembench_report.explain import explain
+from stembench_report.stored import Json, Stored
+from stembench_report.verdict import verdict
 
 FORMAT = 1
 GROUP = ("dataset", "classifier", "embedding", "method")
-USUALLY_POSITIVE = {"positive", "pos", "1", "true", "yes"}
-
-Json = dict[str, Any]
 
 
-def collect(plan: Plan, store: Store) -> Json:
-    with TemporaryDirectory(prefix="stembench-") as scratch:
-        return _Collector(plan, store, Path(scratch)).results()
+def collect(stored: Stored) -> Json:
+    plan = stored.plan
+    datasets = {name: _files(stored, key) for name, key in plan.datasets.items()}
+    runs, verdicts, vocabulary = [], {}, []
+    for name in plan.datasets:
+        if not (dataset := load_dataset(stored, name)):
+            continue
+        datasets[name] |= _describe(dataset)
+        runs += [_run(stored, dataset, run) for run in dataset.runs()]
+        verdicts[name] = verdict(dataset, plan.study)
+        choice = verdicts[name]["choice"]
+        model = Model(choice["classifier"], choice["embedding"]) if choice["classifier"] else None
+        vocabulary += [{"dataset": name, **entry} for entry in explain(stored, dataset, model)]
+    if not plan.study["quote_texts"]:
+        for entry in vocabulary:
+            del entry["quotes"]
+
+    finished = {(run["dataset"], run["key"]) for run in runs}
+    missing = [
+        {**cell.model_dump(), "reason": stored.fault(cell.key) or "it has not run yet"}
+        for cell in plan.cells
+        if (cell.dataset, cell.key) not in finished
+    ]
+    return {
+        "format": FORMAT,
+        "stembench": __version__,
+        "recommendation": recommend(verdicts, len(missing)),
+        "verdicts": verdicts,
+        "study": plan.study,
+        "datasets": datasets,
+        "corpus_files": [
+            {"location": file.location, "sha256": file.sha256}
+            for task in plan.tasks.values()
+            for file in task.files.get("corpus", ())
+        ],
+        "vocabulary": vocabulary,
+        "stages": _stages(stored),
+        "summary": _summarise(runs),
+        "runs": runs,
+        "missing": missing,
+    }
 
 
-def positive_class(classes: list[str], sizes: list[int], given: str | None) -> int | None:
-    """The class that was named. Else, of two, the one with a usual name, or the rarer one."""
-    names = [class_of(name) for name in classes]
-    if given is not None:
-        return names.index(class_of(given)) if class_of(given) in names else None
-    if len(classes) != 2:
-        return None
-    usual = [index for index, name in enumerate(names) if name in USUALLY_POSITIVE]
-    return usual[0] if len(usual) == 1 else int(sizes[1] <= sizes[0])
+def _files(stored: Stored, key: str) -> Json:
+    files = [
+        {"location": file.location, "sha256": file.sha256, "role": role}
+        | {column: file.reading[column] for column in ("text", "label")}
+        for role, files in stored.plan.tasks[key].files.items()
+        for file in files
+    ]
+    return {"key": key, "files": files}
 
 
-class _Collector:
-    def __init__(self, plan: Plan, store: Store, scratch: Path) -> None:
-        self.plan, self.store, self.scratch = plan, store, scratch
-        self.done = store.manifests(plan.tasks)
-        self.damaged: dict[str, str] = {}
-        self.truths: dict[str, Array] = {}
+def _describe(dataset: Dataset) -> Json:
+    return {
+        **dataset.facts,
+        "positive": None
+        if dataset.positive is None
+        else dataset.facts["classes"][dataset.positive],
+        "test_rows": len(dataset.truth),
+        "commonest_class_accuracy": float((dataset.truth == dataset.commonest).mean()),
+    }
 
-    def results(self) -> Json:
-        datasets = {name: self.dataset(name, key) for name, key in self.plan.datasets.items()}
-        runs, missing = [], []
-        for cell in self.plan.cells:
-            if run := self.run(cell, datasets[cell.dataset]):
-                runs.append(run)
-            else:
-                missing.append({**cell.model_dump(), "reason": self.reason(cell.key)})
-        order = {group: place for place, group in enumerate(self.groups())}
-        runs.sort(key=lambda run: order[tuple(run[name] for name in GROUP)])
-        return {
-            "format": FORMAT,
-            "stembench": __version__,
-            "study": self.plan.study,
-            "datasets": datasets,
-            "corpus_files": [
-                {"location": file.location, "sha256": file.sha256}
-                for task in self.plan.tasks.values()
-                for file in task.files.get("corpus", ())
-            ],
-            "vocabulary": self.vocabulary(),
-            "summary": _summarise(runs),
-            "runs": runs,
-            "missing": missing,
+
+def _run(stored: Stored, dataset: Dataset, run: Run) -> Json:
+    matrix = metrics.confusion(dataset.truth, run.predictions, len(dataset.facts["classes"]))
+    manifest = stored.done[run.cell.key]
+    folds, libraries = manifest.facts["folds"], manifest.libraries
+    if run.cell.embedding and (embedded := stored.done.get(stored.input_of(run.cell, "vectors"))):
+        libraries = embedded.libraries | libraries
+    return {
+        **run.cell.model_dump(),
+        **metrics.scores(matrix, dataset.positive),
+        "validation_accuracy": fmean(fold["validation_accuracy"] for fold in folds),
+        "test_rows": len(run.predictions),
+        # True class, predicted class, rows. Most cells are empty when there are many classes.
+        "confusion": np.column_stack([*matrix.nonzero(), matrix[matrix.nonzero()]]).tolist(),
+        **manifest.model_dump(include={"seconds", "peak_memory", "device"}),
+        "libraries": libraries,
+        "training": folds,
+    }
+
+
+def _stages(stored: Stored) -> list[Json]:
+    by_stage = defaultdict(list)
+    for manifest in stored.done.values():
+        by_stage[manifest.stage].append(manifest)
+    return [
+        {
+            "stage": stage,
+            "tasks": len(manifests),
+            "seconds": round(sum(manifest.seconds for manifest in manifests), 2),
+            "peak_memory": max(manifest.peak_memory for manifest in manifests),
+            "devices": sorted({manifest.device for manifest in manifests}),
+            "libraries": sorted({" ".join(one) for m in manifests for one in m.libraries.items()}),
         }
-
-    def groups(self) -> list[tuple[str | None, ...]]:
-        study = self.plan.study
-        return [
-            (dataset, classifier, embedding, method)
-            for dataset in study["datasets"]
-            for classifier in study["classifiers"]
-            for embedding in [None, *study["embeddings"]]
-            for method in study["methods"]
-        ]
-
-    def array(self, key: str, name: str) -> Array | None:
-        if key not in self.done:
-            return None
-        try:
-            return Output(self.store, self.done[key], self.scratch).array(name)
-        except NotStored:
-            self.damaged[key] = "a stored file was damaged"
-            del self.done[key]
-            return None
-
-    def dataset(self, name: str, key: str) -> Json:
-        files = [
-            {"location": file.location, "sha256": file.sha256, "role": role}
-            | {column: file.reading[column] for column in ("text", "label")}
-            for role, files in self.plan.tasks[key].files.items()
-            for file in files
-        ]
-        labels, folds = self.array(key, "labels.npy"), self.array(key, "folds.npy")
-        if labels is None or folds is None:
-            return {"key": key, "files": files}
-        truth = self.truths[name] = labels[tested_rows(folds)]
-        facts = self.done[key].facts
-        given = self.plan.study["datasets"][name]["positive"]
-        positive = positive_class(facts["classes"], facts["class_sizes"], given)
-        commonest = facts["class_sizes"].index(max(facts["class_sizes"]))
-        return {
-            "key": key,
-            "files": files,
-            **facts,
-            "positive": None if positive is None else facts["classes"][positive],
-            "test_rows": len(truth),
-            "commonest_class_accuracy": float((truth == commonest).mean()),
-        }
-
-    def run(self, cell: Cell, dataset: Json) -> Json | None:
-        predictions = self.array(cell.key, "predictions.npy")
-        if predictions is None or cell.dataset not in self.truths:
-            return None
-        classes, positive = dataset["classes"], dataset["positive"]
-        matrix = metrics.confusion(self.truths[cell.dataset], predictions, len(classes))
-        manifest = self.done[cell.key]
-        return {
-            **cell.model_dump(),
-            **metrics.scores(matrix, None if positive is None else classes.index(positive)),
-            "validation_accuracy": fmean(
-                fold["validation_accuracy"] for fold in manifest.facts["folds"]
-            ),
-            "test_rows": len(predictions),
-            "confusion": matrix.tolist(),
-            **manifest.model_dump(include={"seconds", "peak_memory", "device", "libraries"}),
-            "training": manifest.facts["folds"],
-        }
-
-    def reason(self, key: str) -> str:
-        """Why a task is not done: its own failure, or that of a task that it needs."""
-        return self.fault(key) or "it has not run yet"
-
-    def fault(self, key: str) -> str | None:
-        task = self.plan.tasks[key]
-        if key in self.damaged:
-            return f"{task.name}: {self.damaged[key]}"
-        if key not in self.done and (failure := self.store.failure(key)):
-            return f"{task.name} failed: {failure.message}"
-        return next(filter(None, map(self.fault, task.needed)), None)
-
-    def vocabulary(self) -> list[Json]:
-        entries: dict[tuple[str, str], Json] = {}
-        for cell in self.plan.cells:
-            needs = self.plan.tasks[cell.key].needs
-            if normalised := self.done.get(needs["tokens"][0]):
-                entry = entries.setdefault(
-                    (cell.dataset, cell.method),
-                    {"dataset": cell.dataset, "method": cell.method, **normalised.facts},
-                )
-                if embedded := self.done.get(needs.get("vectors", [""])[0]):
-                    sets = embedded.facts["sets"]
-                    entry["words_with_a_vector"] = round(fmean(one["words"] for one in sets))
-                    entry["tokens_for_vectors"] = round(fmean(one["tokens"] for one in sets))
-                    entry["test_texts_skipped"] = embedded.facts["test_texts_skipped"]
-        return list(entries.values())
+        for stage in ("prepare", "normalise", "embed", "classify")
+        if (manifests := by_stage[stage])
+    ]
 
 
 def _summarise(runs: list[Json]) -> list[Json]:
@@ -171,7 +127,11 @@ def _summarise(runs: list[Json]) -> list[Json]:
         {
             **dict(zip(GROUP, group, strict=True)),
             "runs": len(members),
-            **{name: _spread([run[name] for run in members]) for name in metrics.METRICS},
+            "parameters": members[0]["training"][0]["parameters"],
+            **{
+                name: _spread([run[name] for run in members])
+                for name in (*metrics.METRICS, "validation_accuracy")
+            },
         }
         for group, members in groups.items()
     ]

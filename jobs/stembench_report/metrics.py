@@ -15,16 +15,20 @@ def confusion(truth: Array, predictions: Array, classes: int) -> Array:
     return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
 
-def scores(matrix: Array, positive: int | None) -> dict[str, float | None]:
-    """Every metric. Averages run over the classes that the test rows have."""
+def by_class(matrix: Array) -> dict[str, Array]:
     right, true, predicted = matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)
-    by_class = {
+    return {
         "f1": 2 * right / np.maximum(true + predicted, 1),
         "precision": right / np.maximum(predicted, 1),
         "recall": right / np.maximum(true, 1),
     }
-    found: dict[str, float | None] = {"accuracy": float(right.sum() / true.sum())}
-    for measure, values in by_class.items():
+
+
+def scores(matrix: Array, positive: int | None) -> dict[str, float | None]:
+    """Every metric. Averages run over the classes that the test rows have."""
+    true = matrix.sum(axis=1)
+    found: dict[str, float | None] = {"accuracy": float(matrix.trace() / true.sum())}
+    for measure, values in by_class(matrix).items():
         found[f"weighted_{measure}"] = float(np.average(values, weights=true))
         found[f"macro_{measure}"] = float(values[true > 0].mean())
         found[f"positive_{measure}"] = None if positive is None else float(values[positive])

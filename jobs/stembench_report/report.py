@@ -1,6 +1,8 @@
-"""Makes the four output files."""
+"""Makes the output files."""
 
 import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 
@@ -9,9 +11,11 @@ from stembench.results import Results
 from stembench.store import Store
 from stembench_report import render
 from stembench_report.changes import changes
-from stembench_report.collect import Json, collect
+from stembench_report.collect import collect
 from stembench_report.metrics import METRICS
-from stembench_report.outline import headlines, outline
+from stembench_report.paper import paper_files
+from stembench_report.sections import headlines, outline
+from stembench_report.stored import Json, Stored
 
 CELL = ("dataset", "method", "embedding", "classifier", "seed")
 COLUMNS = (*CELL, *METRICS, "validation_accuracy", "test_rows")
@@ -19,20 +23,19 @@ COLUMNS = (*CELL, *METRICS, "validation_accuracy", "test_rows")
 
 def report(plan: Plan, store: Store, previous: Json | None = None) -> Results:
     """`previous` is an earlier report's results.json, to say what changed since."""
-    data = collect(plan, store)
+    with TemporaryDirectory(prefix="stembench-") as scratch:
+        data = collect(Stored(plan, store, Path(scratch)))
     if previous:
         data["changes"] = changes(previous, data)
     types = {"seed": "Int64", **dict.fromkeys(METRICS, float)}
     runs = pd.DataFrame(data["runs"], columns=COLUMNS).astype(types)
     blocks = list(outline(data))
-    return Results(
-        runs=runs,
-        data=data,
-        summary=render.terminal(headlines(data)),
-        pages={
-            "report.html": render.html(blocks, plan.study["name"]),
-            "report.md": render.markdown(blocks),
-            "results.json": json.dumps(data, indent=1) + "\n",
-            "runs.csv": runs.to_csv(index=False, lineterminator="\n"),
-        },
-    )
+    texts = {
+        "report.html": render.html(blocks, plan.study["name"]),
+        "report.md": render.markdown(blocks),
+        "runs.csv": runs.to_csv(index=False, lineterminator="\n"),
+        "results.json": json.dumps(data, indent=1) + "\n",
+    }
+    files = {f"paper/{name}": content for name, content in paper_files(data, blocks)}
+    files |= {name: text.encode() for name, text in texts.items()}
+    return Results(runs=runs, data=data, summary=render.terminal(headlines(data)), files=files)

@@ -2,4 +2,7 @@
 
 from stembench.specs import Service
 
-SPECS = (Service("report", "stembench_report.report:report"),)
+SPECS = (
+    Service("report", "stembench_report.report:report"),
+    Service("compare", "stembench_report.compare:compare"),
+)

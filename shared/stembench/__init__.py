@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from stembench.errors import BadInput, StembenchError
 
 if TYPE_CHECKING:
-    from stembench.api import run
+    from stembench.api import compare, run
     from stembench.results import Results
 
-__all__ = ["BadInput", "Results", "StembenchError", "__version__", "run"]
+__all__ = ["BadInput", "Results", "StembenchError", "__version__", "compare", "run"]
 __version__ = version("stembench")
 
 # Loaded on first use, so that the command line starts quickly.
-_HOMES = {"run": "stembench.api", "Results": "stembench.results"}
+_HOMES = {"run": "stembench.api", "compare": "stembench.api", "Results": "stembench.results"}
 
 
 def __getattr__(name: str) -> Any:

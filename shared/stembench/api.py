@@ -3,15 +3,18 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from stembench import defaults
+from stembench import defaults, specs
 from stembench.errors import BadInput
 from stembench.local import run_plan
 from stembench.planner import make_plan
 from stembench.results import Results
 from stembench.store import Store
 from stembench.study_file import load_study, parse_study
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def run(
@@ -38,6 +41,17 @@ def run(
     if failure:
         raise failure
     return results
+
+
+def compare(
+    y_true: Any, predictions: Mapping[str, Any], metric: str = "accuracy", margin: float = 0.01
+) -> "pd.DataFrame":
+    """Judge any models' predictions for the same test rows, each given as seeds by rows.
+
+    One run stands for a model with no randomness; two are too few for a verdict. Returns a row
+    per pair: a, b, difference (a minus b), low, high, p, p_holm and verdict.
+    """
+    return specs.service("compare")(y_true, predictions, metric, margin)
 
 
 def _with_plain_paths(value: Any) -> Any:

@@ -6,10 +6,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from stembench import specs
-from stembench.errors import BadInput
+from stembench.errors import BadInput, unknown
 from stembench.specs import Classifier, Embedding, Method, Settings, Spec
 
 BASELINE = "none"
+METRICS = ("accuracy", "macro_f1", "weighted_f1")
 DEFAULT_METHODS = ("porter", "lancaster", "snowball", "lemma")
 
 
@@ -28,6 +29,18 @@ def _names_of(kind: type[Spec]) -> AfterValidator:
             raise ValueError(error) from None
 
     return AfterValidator(check)
+
+
+def _check_metric(metric: str) -> str:
+    if metric not in METRICS:
+        raise ValueError(unknown("metric", metric, METRICS))
+    return metric
+
+
+def _check_margin(margin: float) -> float:
+    if not 0 <= margin < 0.25:
+        raise ValueError("give a fraction below 0.25: one point is 0.01")
+    return margin
 
 
 def _count_from_one(seeds: Any) -> Any:
@@ -98,6 +111,9 @@ class Study(Settings):
     )
     seeds: Seeds = Field(default=[1, 2, 3, 4, 5])
     folds: int | None = Field(default=None, ge=1, le=20)
+    metric: Annotated[str, AfterValidator(_check_metric)] | None = None  # None goes by class sizes
+    margin: Annotated[float, AfterValidator(_check_margin)] = 0.01
+    quote_texts: bool = True
     threads: int = Field(default=1, ge=1)
 
     def language_of(self, dataset: Dataset) -> str:

@@ -32,8 +32,9 @@ def test_a_data_file_alone_gives_a_report_and_a_study_that_is_then_done():
     first = subprocess.run([script, "run", "--data", "reviews.csv"], capture_output=True, text=True)
     Path("random.py").unlink()
     assert first.returncode == 0, first.stderr
+    assert first.stdout.lstrip().startswith("Use `")
     assert "reviews-report/report.html" in first.stdout
-    assert names_in("reviews-report") == FILES | {"study.yaml"}
+    assert names_in("reviews-report") == FILES | {"study.yaml", "paper"}
     advice = shlex.split(first.stdout.splitlines()[-1])
     assert advice == ["stembench", "run", "--data", "reviews.csv", "--classifiers", "nbsvm,lstm"]
 
@@ -43,6 +44,9 @@ def test_a_data_file_alone_gives_a_report_and_a_study_that_is_then_done():
     assert stembench("report", "reviews-report/study.yaml", "--out", "again").returncode == 0
     for name in FILES:
         assert Path("again", name).read_bytes() == Path("reviews-report", name).read_bytes()
+    stembench("report", "reviews-report/study.yaml", "--out", "again", "--no-texts")
+    assert "delighted" in Path("reviews-report/results.json").read_text()
+    assert "delighted" not in Path("again/results.json").read_text()
 
     mistyped = stembench("report", "reviews-report/study.yaml", "--store", "nowhere")
     assert_one_message(mistyped, 3, "holds no run of this study")

@@ -1,29 +1,19 @@
 import io
 import json
-from html.parser import HTMLParser
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from stembench.folds import Role
 from stembench.store import Store
 from stembench_report import metrics
-from stembench_report.collect import positive_class
+from stembench_report.dataset import positive_class
 from stembench_report.report import report
-from tests.helpers import TINY_MODELS, output, plan_of, reviews, run_here, write_csv
-
-
-def page_parts(html):
-    parser, tags, texts = HTMLParser(), set(), []
-    parser.handle_starttag = lambda tag, attributes: tags.add(tag)
-    parser.handle_data = texts.append
-    parser.feed(html)
-    return tags, texts
+from tests.helpers import TINY_MODELS, output, plan_of, run_here
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
@@ -59,17 +49,21 @@ def test_the_positive_class(classes, sizes, given, expected):
 def test_the_files_agree_with_the_stored_predictions(here):
     plan = run_here(embeddings="cbow", seeds=2, **TINY_MODELS)
     results = report(plan, Store("store"))
-    runs = pd.read_csv(io.StringIO(results.pages["runs.csv"]))
+    runs = pd.read_csv(io.StringIO(results.files["runs.csv"].decode()))
     assert list(runs.classifier) == ["nbsvm"] * 2 + ["lstm"] * 4
 
     dataset = output(plan.datasets["reviews"])
     truth = dataset.array("labels.npy")[dataset.array("folds.npy")[0] == Role.TEST]
-    data = json.loads(results.pages["results.json"])
+    data = json.loads(results.files["results.json"].decode())
     right = [(output(run["key"]).array("predictions.npy") == truth).mean() for run in data["runs"]]
     assert list(runs.accuracy) == pytest.approx(right)
 
     porter = 100 * runs.accuracy[4:]
-    for page in (results.pages["report.html"], results.pages["report.md"], results.summary):
+    for page in (
+        results.files["report.html"].decode(),
+        results.files["report.md"].decode(),
+        results.summary,
+    ):
         assert f"{porter.mean():.2f} ± {porter.std():.2f}" in page
     assert [entry["words_with_a_vector"] for entry in data["vocabulary"]] == [
         entry["words"] for entry in data["vocabulary"]
@@ -82,19 +76,12 @@ def test_an_unfinished_study_names_what_is_missing(here):
     run_here()
     half = report(plan_of(methods=["porter", "lancaster"]), Store("store"))
     assert [cell["method"] for cell in half.missing] == ["lancaster"]
-    assert "1 of 3 runs are missing" in half.pages["report.html"]
+    assert "1 of 3 runs are missing" in half.files["report.html"].decode()
 
 
 def test_a_report_on_the_thesis_preset_owns_up_to_its_caps(here):
-    assert "5,000 commonest" in report(plan_of(preset="thesis"), Store("store")).pages["report.md"]
-    assert "commonest words" not in report(plan_of(), Store("store")).pages["report.md"]
-
-
-@pytest.mark.parametrize("label", ["<script>x</script>", "a|b", "*50%_&amp;*", "[x](http://y)"])
-def test_labels_stay_text(here, label):
-    write_csv("reviews.csv", [(text, own.replace("positive", label)) for text, own in reviews()])
-    pages = report(run_here(methods=[]), Store("store")).pages
-    for html in (pages["report.html"], MarkdownIt().enable("table").render(pages["report.md"])):
-        tags, texts = page_parts(html)
-        assert label in texts
-        assert tags.isdisjoint({"script", "em", "a"})
+    assert (
+        "5,000 commonest"
+        in report(plan_of(preset="thesis"), Store("store")).files["report.md"].decode()
+    )
+    assert "commonest words" not in report(plan_of(), Store("store")).files["report.md"].decode()

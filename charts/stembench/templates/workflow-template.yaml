@@ -123,6 +123,7 @@ spec:
       outputs:
         parameters:
           - {name: report, globalName: report, valueFrom: {path: /tmp/outputs/address, default: ""}}
+          - {name: method, globalName: method, valueFrom: {path: /tmp/outputs/method, default: ""}}
         artifacts:
           # A copy for Argo's viewer, which finds it by this address.
           {{- $place := trimPrefix "s3://" $store.url | splitList "/" }}

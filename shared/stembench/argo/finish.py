@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from stembench import specs
-from stembench.argo.run import REPORT_FILES, Run
+from stembench.argo.run import Run
 from stembench.errors import Missing
 from stembench.plan import Plan
 from stembench.results import Results
@@ -25,6 +25,7 @@ def finish(store: Store, uid: str, succeeded: bool, outputs: Path) -> None:
     results.write(outputs)
     address = f"{store.location}/{run.report}/report.html"
     (outputs / "address").write_text(address)
+    (outputs / "method").write_text(results.recommended)
     print(f"{results.summary}\n\nReport: {address}")
     if results.missing and succeeded:  # Argo saw no failure, so it must hear of this one
         raise Missing(f"{results.missing[0]['reason']}. Submit the study again.")
@@ -38,8 +39,9 @@ def publish(plan: Plan, store: Store, folder: str) -> Results:
     # A run with no news leaves `latest` alone, so that it still says what last changed.
     has_news = previous is None or _substance(previous) != _substance(results.data)
     for target in [folder, latest] if has_news else [folder]:
-        for name in REPORT_FILES:  # results.json is last: until then, a retry has news too
-            store.files.write(f"{target}/{name}", results.pages[name].encode())
+        # results.json comes last, so a retry of a half-written report has news too.
+        for name, content in results.files.items():
+            store.files.write(f"{target}/{name}", content)
     return results
 
 

@@ -3,8 +3,6 @@
 from stembench.store import Store
 from stembench.store.records import Record
 
-REPORT_FILES = ("report.html", "report.md", "runs.csv", "results.json")
-
 
 class Run(Record):
     plan: str

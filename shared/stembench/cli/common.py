@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -25,6 +25,9 @@ out_option = click.option(
     type=click.Path(file_okay=False, path_type=Path),
     help="Where the report goes.  [default: NAME-report]",
 )
+texts_option = click.option(
+    "--no-texts", is_flag=True, help="Leave your texts and words out of the report."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 text_option = click.option("--text", metavar="COLUMN", help="The column of texts.")
 label_option = click.option("--label", metavar="COLUMN", help="The column of labels.")
@@ -38,6 +41,10 @@ def plan_file(path: Path, location: str) -> tuple["Plan", "Store"]:
     study = load_study(path)
     store = Store(location)
     return make_plan(study, path.parent, store), store
+
+
+def hide_texts(study: dict[str, Any], no_texts: bool) -> None:
+    study["quote_texts"] &= not no_texts
 
 
 def default_out(plan: "Plan") -> Path:

@@ -12,11 +12,13 @@ from stembench.errors import Missing
 @common.study_argument
 @common.store_option
 @common.out_option
-def report(study: Path, store: str, out: Path | None) -> None:
+@common.texts_option
+def report(study: Path, store: str, out: Path | None, no_texts: bool) -> None:
     """Report on what the store holds, finished or not."""
     from stembench import specs
 
     plan, opened = common.plan_file(study, store)
+    common.hide_texts(plan.study, no_texts)
     results = specs.service("report")(plan, opened)
     out = out or common.default_out(plan)
     if results.runs.empty and (out / "report.html").exists():

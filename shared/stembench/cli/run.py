@@ -21,8 +21,11 @@ from stembench.cli import common
 @click.option("--seeds", type=int, metavar="N", help="Runs of each LSTM.  [default: 5]")
 @common.store_option
 @common.out_option
+@common.texts_option
 @click.option("--jobs", type=click.IntRange(1), help="Tasks at a time.  [default: one per core]")
-def run(study: Path | None, store: str, out: Path | None, jobs: int | None, **quick: Any) -> None:
+def run(
+    study: Path | None, store: str, out: Path | None, no_texts: bool, jobs: int | None, **quick: Any
+) -> None:
     """Run a study here and write its report."""
     from stembench.local import run_plan
     from stembench.planner import make_plan
@@ -43,11 +46,12 @@ def run(study: Path | None, store: str, out: Path | None, jobs: int | None, **qu
         opened = Store(store)
         plan = make_plan(parse_study(values, "the options"), Path(), opened)
         folder = out or common.default_out(plan)
-        _save(values, folder)
+        _save(values | ({"quote_texts": False} if no_texts else {}), folder)
 
     for name, key in plan.datasets.items():
         read = plan.tasks[key].files["rows"][0].reading
         click.echo(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.", err=True)
+    common.hide_texts(plan.study, no_texts)
     results, failure = run_plan(plan, opened, folder, jobs)
     common.show(results.summary, folder)
     if failure:
@@ -55,7 +59,8 @@ def run(study: Path | None, store: str, out: Path | None, jobs: int | None, **qu
     if not study and "lstm" not in plan.study["classifiers"]:
         options = {**quick, "classifiers": "nbsvm,lstm", "out": out, "jobs": jobs}
         options["store"] = None if store == defaults.STORE else store
-        click.echo(f"To add the LSTM, which takes far longer:\n  {_command(options)}")
+        command = _command(options) + " --no-texts" * no_texts
+        click.echo(f"To add the LSTM, which takes far longer:\n  {command}")
 
 
 def _quick_study(options: dict[str, Any]) -> dict[str, Any]:

@@ -19,9 +19,10 @@ if TYPE_CHECKING:
 @click.command()
 @common.study_argument
 @common.out_option
+@common.texts_option
 @click.option("--gpu", is_flag=True, help="Train the LSTMs on GPUs.")
 @common.cluster_options
-def submit(study: Path, out: Path | None, gpu: bool, **place: Any) -> None:
+def submit(study: Path, out: Path | None, no_texts: bool, gpu: bool, **place: Any) -> None:
     """Run a study on a Kubernetes cluster, and fetch its report."""
     from stembench.client.cluster import Cluster
     from stembench.client.uploads import check_local_datasets, upload_inputs
@@ -32,6 +33,7 @@ def submit(study: Path, out: Path | None, gpu: bool, **place: Any) -> None:
     cluster = Cluster(**place)
     with cluster.store() as store:
         values = upload_inputs(parsed, study.parent, store, common.tell)
+    common.hide_texts(values, no_texts)
     prefix = "-".join(re.findall("[a-z0-9]+", parsed.name.lower()))[:30].strip("-") or "study"
     # Argo would take two braces in a user's text for the start of a variable.
     text = json.dumps(values, ensure_ascii=False).replace("{{", r"\u007b\u007b")

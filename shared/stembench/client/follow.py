@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
-from stembench.argo.run import REPORT_FILES, Run
+from stembench.argo.run import Run
 from stembench.client.cluster import Cluster, Resource, Unreachable
 from stembench.errors import BadInput, Missing, StembenchError
 from stembench.store.folder import Folder
@@ -60,7 +60,7 @@ def fetch_report(cluster: Cluster, workflow: Resource, out: Path | None) -> tupl
         if run is None or run.summary is None:
             return None
         out = out or Path(f"{PurePosixPath(run.report).parent.name}-report")
-        for name in REPORT_FILES:
+        for name in store.files.list(run.report):
             Folder(out).write(name, store.files.read(f"{run.report}/{name}"))
     return run.summary, out
 

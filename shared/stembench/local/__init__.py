@@ -41,7 +41,7 @@ def run_plan(
             failures = scheduler.run(skip=set(failed)).items()
             failed |= {key: error for key, error in failures if not isinstance(error, NotStored)}
             results = report()
-            if not results.missing or not scheduler.pending(skip=set(failed)):
+            if not scheduler.pending(skip=set(failed)):
                 break
     return results, _summarise(plan, failed) if results.missing else None
 

@@ -1,0 +1,83 @@
+"""A dataset's test rows, and the finished runs on them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stembench.folds import tested_rows
+from stembench.labels import class_of
+from stembench.plan import Cell
+from stembench.workspace import Array
+from stembench_report.stored import Json, Stored
+
+USUALLY_POSITIVE = {"positive", "pos", "1", "true", "yes"}
+
+
+class Model(NamedTuple):
+    """What the methods of one table have in common."""
+
+    classifier: str
+    embedding: str | None
+
+
+class Run(NamedTuple):
+    cell: Cell
+    predictions: Array
+
+
+@dataclass
+class Dataset:
+    name: str
+    key: str
+    facts: Json
+    labels: Array
+    folds: Array
+    positive: int | None
+    tables: dict[Model, dict[str, list[Run]]] = field(default_factory=dict)  # then by method
+
+    def __post_init__(self) -> None:
+        self.tested = tested_rows(self.folds)
+        self.truth = self.labels[self.tested]
+        self.commonest = self.facts["class_sizes"].index(max(self.facts["class_sizes"]))
+
+    def runs(self) -> list[Run]:
+        return [run for table in self.tables.values() for runs in table.values() for run in runs]
+
+
+def load_dataset(stored: Stored, name: str) -> Dataset | None:
+    key, study = stored.plan.datasets[name], stored.plan.study
+    labels, folds = stored.array(key, "labels.npy"), stored.array(key, "folds.npy")
+    if labels is None or folds is None:
+        return None
+    facts = stored.done[key].facts
+    given = study["datasets"][name]["positive"]
+    dataset = Dataset(
+        name,
+        key,
+        facts,
+        labels,
+        folds,
+        positive_class(facts["classes"], facts["class_sizes"], given),
+    )
+    found = defaultdict(list)
+    for cell in (cell for cell in stored.plan.cells if cell.dataset == name):
+        if (predictions := stored.array(cell.key, "predictions.npy")) is not None:
+            found[Model(cell.classifier, cell.embedding), cell.method].append(
+                Run(cell, predictions)
+            )
+    for classifier in study["classifiers"]:
+        for model in (Model(classifier, embedding) for embedding in [None, *study["embeddings"]]):
+            if table := {m: found[model, m] for m in study["methods"] if found[model, m]}:
+                dataset.tables[model] = table
+    return dataset
+
+
+def positive_class(classes: list[str], sizes: list[int], given: str | None) -> int | None:
+    """The class that was named. Else, of two, the one with a usual name, or the rarer one."""
+    names = [class_of(name) for name in classes]
+    if given is not None:
+        return names.index(class_of(given)) if class_of(given) in names else None
+    if len(classes) != 2:
+        return None
+    usual = [index for index, name in enumerate(names) if name in USUALLY_POSITIVE]
+    return usual[0] if len(usual) == 1 else int(sizes[1] <= sizes[0])

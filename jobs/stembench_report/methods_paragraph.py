@@ -1,0 +1,64 @@
+"""Describes a study as a paper's methods section would."""
+
+from stembench.study import BASELINE
+from stembench_report.stored import Json
+from stembench_report.wording import METRIC_NAMES, counted, listed, name_of, points
+
+
+def methods_paragraph(results: Json) -> str:
+    study, runs = results["study"], results["runs"]
+    others = [method for method in study["methods"] if method != BASELINE]
+    aim = f"compared {listed(others)} with" if others else "measured classifiers with"
+    sentences = [
+        f"We {aim} no normalisation, using stembench {results['stembench']}.",
+        "All texts were lower-cased and stripped of markup, digits and punctuation, and repeated "
+        "texts were kept once.",
+        *(_dataset(results, name) for name in results["verdicts"]),
+    ]
+    used = {run["classifier"] for run in runs}
+    if "nbsvm" in used:
+        ngrams = "unigrams and bigrams" if study["nbsvm"]["ngrams"] == 2 else "unigrams"
+        sentences.append(f"NB-SVM used {ngrams}, with C = {study['nbsvm']['c']:g}, and ran once.")
+    if "lstm" in used:
+        sentences.append(_lstm(study, runs))
+    sentences.append(
+        "Each difference has a 95% t interval whose variance takes in both the seeds and the "
+        "paired test rows (jackknife pseudo-values for an F1). p values were corrected by Holm's "
+        "method over the pairs of each model, and a pair was called equivalent if it did not "
+        f"differ and its interval lay within {points(study['margin'])} points of zero."
+    )
+    if results["missing"]:
+        sentences.append(f"Of the planned runs, {len(results['missing'])} did not finish.")
+    return " ".join(sentences)
+
+
+def _dataset(results: Json, name: str) -> str:
+    dataset, folds = results["datasets"][name], len(results["datasets"][name]["folds"])
+    split = f"stratified {folds}-fold cross-validation" if folds > 1 else "a stratified 80/20 split"
+    if results["study"]["datasets"][name]["test"]:
+        split = "a given test set"
+    return (
+        f"On {name} ({dataset['texts']:,} texts, {len(dataset['classes'])} classes) we measured "
+        f"{METRIC_NAMES[results['verdicts'][name]['metric']]} on {dataset['test_rows']:,} test "
+        f"texts, by {split}."
+    )
+
+
+def _lstm(study: Json, runs: list[Json]) -> str:
+    lstm, vectors = study["lstm"], study["word2vec"]
+    models = listed(
+        list(dict.fromkeys(name_of(run["embedding"]) for run in runs if run["embedding"]))
+    )
+    corpora = [dataset["corpus"] or study["corpus"] for dataset in study["datasets"].values()]
+    sources = ["a corpus without the test texts"] * any(corpora) + ["the training texts"] * (
+        not all(corpora)
+    )
+    cap = f" among the {lstm['max_words']:,} commonest words" if lstm["max_words"] else ""
+    kind = "trainable" if lstm["train_vectors"] else "frozen"
+    return (
+        f"A {lstm['units']}-unit LSTM read each text's last {lstm['max_tokens']} tokens{cap}, "
+        f"as {kind} {vectors['dimensions']}-dimension "
+        f"{models} vectors (window {vectors['window']}) trained on {listed(sources, 'or')}, "
+        f"normalised in the same way. Vectors and LSTM were trained anew for each of "
+        f"{counted(len(study['seeds']), 'seed')}."
+    )

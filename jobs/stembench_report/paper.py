@@ -1,0 +1,77 @@
+"""The files for a paper: the methods paragraph, tables as CSV and LaTeX, figures as SVG and PDF."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from stembench_report.blocks import Block, Figure, Table
+from stembench_report.methods_paragraph import methods_paragraph
+from stembench_report.render import flattened, one_line
+from stembench_report.sections import classes, evidence, why
+from stembench_report.sections.shared import entries, slugs
+from stembench_report.stored import Json
+
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",  # at the start of a line, [ and * would belong to the line break before
+        "*": "{*}",
+        "±": r"$\pm$",
+    }
+)
+
+
+def paper_files(results: Json, blocks: list[Block]) -> Iterator[tuple[str, bytes]]:
+    if results["runs"]:
+        paragraph = methods_paragraph(results)
+        yield "methods.txt", f"{paragraph}\n".encode()
+        yield "methods.tex", f"{paragraph.translate(_LATEX)}\n".encode()
+    for name, slug in slugs(results).items():
+        labels, runs = results["datasets"][name]["classes"], entries(results, "runs", name)
+        tables = {
+            "verdicts": evidence.against_the_baseline(results, name),
+            "pairs": evidence.all_pairs(results, name),
+            "scores": evidence.scores(results, name),
+            "classes": classes.by_class(labels, runs),
+            "vocabulary": why.vocabulary(results, name),
+        }
+        for title, table in tables.items():
+            yield f"{slug}-{title}.csv", as_csv(table).encode("utf-8-sig")  # so Excel reads "±"
+            yield f"{slug}-{title}.tex", as_latex(table).encode()
+    for figure in (block for block in flattened(blocks) if isinstance(block, Figure)):
+        yield f"{figure.name}.svg", figure.svg.encode()
+        yield f"{figure.name}.pdf", figure.pdf
+
+
+def as_csv(table: Table) -> str:
+    def inert(cell: str) -> str:
+        """A spreadsheet would run a cell that starts like a formula, unless it is a number."""
+        cell = one_line(cell)
+        try:
+            float(cell)
+        except ValueError:
+            return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+        return cell
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerows(map(inert, row) for row in [table.header, *table.rows])
+    return text.getvalue()
+
+
+def as_latex(table: Table) -> str:
+    head, *body = (
+        " & ".join(one_line(cell).translate(_LATEX) for cell in row) + r" \\"
+        for row in [table.header, *table.rows]
+    )
+    columns = "".join(
+        "r" if column in table.numbers else "l" for column in range(len(table.header))
+    )
+    lines = [r"% Needs \usepackage{booktabs}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
+    return "\n".join([*lines, head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""])

@@ -1,0 +1,156 @@
+"""The scores behind the advice."""
+
+from collections.abc import Iterator
+
+from stembench.study import BASELINE
+from stembench_report import figures
+from stembench_report.blocks import Block, Fold, Paragraph, Table, numeric
+from stembench_report.sections import classes
+from stembench_report.sections.shared import entries, grouped, rows_used, seed_of
+from stembench_report.stored import Json
+from stembench_report.verdict import FEWEST_ROWS_TO_JUDGE_A_CLASS
+from stembench_report.wording import (
+    METRIC_NAMES,
+    counted,
+    model_name,
+    p_value,
+    percent,
+    points,
+    signed,
+    spread,
+)
+
+
+def section(results: Json, name: str, slug: str) -> Iterator[Block]:
+    verdict, margin = results["verdicts"][name], results["study"]["margin"]
+    runs = entries(results, "runs", name)
+    yield Paragraph(f"{rows_used(results['datasets'][name])} {metric_and_why(verdict)}")
+    if not runs:
+        yield Paragraph("No run on this dataset has finished.")
+        return
+    yield from _unlike_runs(runs)
+    if forest := figures.forest(slug, verdict, margin):
+        yield forest
+    yield against_the_baseline(results, name)
+    yield Paragraph(
+        "Scores are percentages: the mean over seeds ± the standard deviation. Better and worse "
+        f"mean that a gap is more than luck; equivalent, that it is within ±{points(margin)} "
+        "points; undecided, that this study cannot tell. What would settle a pair is an "
+        "estimate, which takes the gap to stay as it is."
+    )
+    if dots := figures.seeds(slug, verdict):
+        yield dots
+    if (pairs := all_pairs(results, name)).rows:
+        yield Fold("All pairs", [pairs])
+    yield Fold("All scores", [*_positive_class(results, name), scores(results, name)])
+    if any(run["seed"] is not None for run in runs):
+        yield Fold("Each run", [_each_run(results, name)])
+    yield from classes.section(results, name)
+    trained = grouped([run for run in runs if "curve" in run["training"][0]], model_name)
+    if trained:
+        yield Fold("Training curves", [figures.curves(slug, group) for group in trained.values()])
+
+
+def metric_and_why(verdict: Json) -> str:
+    rarest = f"“{verdict['rarest_class']}”, has only {counted(verdict['rarest_rows'], 'test row')}"
+    why = {
+        "chosen": "as the study asks",
+        "even": "as the classes are of like size",
+        "uneven": "as the classes are uneven and each should count alike",
+        "rare": f"as the classes are uneven and the rarest, {rarest}, too few to judge",
+    }[verdict["why"]]
+    metric = METRIC_NAMES[verdict["metric"]]
+    text = f"The metric is {metric}, {why}."
+    text += f" Always guessing the commonest class gets {verdict['guess']:.1%}."
+    if verdict["metric"] == "macro_f1" and verdict["rarest_rows"] < FEWEST_ROWS_TO_JUDGE_A_CLASS:
+        text += f" The rarest class, {rarest}, which makes the intervals wide."
+    return text
+
+
+def _interval(pair: Json) -> str:
+    return "" if pair["low"] is None else f"{signed(pair['low'])} to {signed(pair['high'])}"
+
+
+def against_the_baseline(results: Json, name: str) -> Table:
+    verdict = results["verdicts"][name]
+    tables = {model_name(table): table for table in verdict["tables"]}
+    rows = []
+    for entry in entries(results, "summary", name):
+        table = tables[model_name(entry)]
+        pair = next(
+            (p for p in table["pairs"] if (p["a"], p["b"]) == (entry["method"], BASELINE)), None
+        )
+        judged = ["", "", "" if table["learnt"] else "no better than guessing", ""]
+        if pair:
+            judged = [
+                signed(pair["difference"]),
+                _interval(pair),
+                pair["verdict"],
+                pair["remedy"] or "",
+            ]
+        rows.append([model_name(entry), entry["method"], spread(entry[verdict["metric"]]), *judged])
+    metric = METRIC_NAMES[verdict["metric"]]
+    header = ["Model", "Method", metric[0].upper() + metric[1:], "Gain", "95% interval", "Verdict"]
+    if not any(row[-1] for row in rows):
+        return Table(header, [row[:-1] for row in rows], range(2, 5))
+    return Table([*header, "To settle it"], rows, range(2, 5))
+
+
+def all_pairs(results: Json, name: str) -> Table:
+    rows = [
+        [
+            *(model_name(table), pair["a"], pair["b"], signed(pair["difference"]), _interval(pair)),
+            *(p_value(pair["p"]), p_value(pair["p_holm"]), pair["verdict"], pair["remedy"] or ""),
+        ]
+        for table in results["verdicts"][name]["tables"]
+        for pair in table["pairs"]
+    ]
+    header = ["Model", "A", "B", "A - B", "95% interval", "p", "Holm p", "A is", "To settle it"]
+    return Table(header, rows, range(3, 7))
+
+
+def _positive_class(results: Json, name: str) -> Iterator[Block]:
+    if positive := results["datasets"][name]["positive"]:
+        yield Paragraph(f"Precision, recall and F1 are those of the class “{positive}”.")
+
+
+def _columns(dataset: Json) -> dict[str, str]:
+    if dataset["positive"] is None:
+        own = {"Macro precision": "macro_precision", "Macro recall": "macro_recall"}
+    else:
+        own = {"Precision": "positive_precision", "Recall": "positive_recall", "F1": "positive_f1"}
+    return {"Accuracy": "accuracy", **own, "Weighted F1": "weighted_f1", "Macro F1": "macro_f1"}
+
+
+def scores(results: Json, name: str) -> Table:
+    columns = _columns(results["datasets"][name])
+    rows = [
+        [model_name(entry), entry["method"], str(entry["runs"])]
+        + [spread(entry[metric]) for metric in columns.values()]
+        for entry in entries(results, "summary", name)
+    ]
+    return numeric(["Model", "Method", "Runs", *columns], rows, 2)
+
+
+def _each_run(results: Json, name: str) -> Table:
+    columns = _columns(results["datasets"][name])
+    rows = [
+        [model_name(run), run["method"], seed_of(run), *(percent(run[m]) for m in columns.values())]
+        for run in entries(results, "runs", name)
+    ]
+    return numeric(["Model", "Method", "Seed", *columns], rows, 2)
+
+
+def _unlike_runs(runs: list[Json]) -> Iterator[Block]:
+    for model, group in grouped(runs, model_name).items():
+        setups = [{"device": run["device"], **run["libraries"]} for run in group]
+        differences = [
+            f"{name} ({', '.join(sorted(values))})"
+            for name in sorted({name for setup in setups for name in setup})
+            if len(values := {setup[name] for setup in setups if name in setup}) > 1
+        ]
+        if differences:
+            yield Paragraph(
+                f"Take care: the runs of {model} differ in {', '.join(differences)}. "
+                "That may account for part of a gap between methods."
+            )

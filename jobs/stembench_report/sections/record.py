@@ -1,0 +1,106 @@
+"""What was run, on what, and at what cost."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from stembench.study_file import to_yaml
+from stembench_report.blocks import Block, Fold, Heading, Listing, Paragraph, Table, numeric
+from stembench_report.methods_paragraph import methods_paragraph
+from stembench_report.sections.shared import rows_used, seed_of
+from stembench_report.stored import Json
+from stembench_report.wording import model_name, spread
+
+MOST_FILES_LISTED = 200
+
+
+def section(results: Json) -> Iterator[Block]:
+    yield from _missing(results)
+    yield Heading(2, "The record")
+    if results["runs"]:
+        files = Paragraph("The folder paper/ has this text, the tables and the figures as files.")
+        yield Fold("Methods, for a paper", [Paragraph(methods_paragraph(results)), files])
+    yield Fold("Inputs, rows and splits", list(_inputs(results)))
+    if results["runs"]:
+        yield Fold("Validation scores and model sizes", [_validation(results)])
+    if results["stages"]:
+        yield Fold("Time, memory, devices and libraries", list(_costs(results["stages"])))
+    yield Fold("The study as run", [Listing(to_yaml(results["study"]))])
+
+
+def _missing(results: Json) -> Iterator[Block]:
+    if missing := results["missing"]:
+        yield Heading(2, "Missing runs")
+        yield Paragraph(
+            f"{len(missing)} of {len(missing) + len(results['runs'])} runs are missing."
+        )
+        seeds: dict[tuple[str, ...], list[str]] = {}
+        for cell in missing:
+            group = (cell["dataset"], model_name(cell), cell["method"], cell["reason"])
+            seeds.setdefault(group, []).append(seed_of(cell))
+        rows = [[*group[:3], ", ".join(numbers), group[3]] for group, numbers in seeds.items()]
+        yield Table(["Dataset", "Model", "Method", "Seeds", "Why"], rows)
+
+
+def _inputs(results: Json) -> Iterator[Block]:
+    for name, dataset in results["datasets"].items():
+        first = dataset["files"][0]
+        yield Heading(4, name)
+        yield from _checksums(dataset["files"])
+        columns = (
+            f"Texts come from the column “{first['text']}” and labels from “{first['label']}”."
+        )
+        if "classes" not in dataset:
+            yield Paragraph(f"{columns} It is not prepared yet.")
+            continue
+        yield Paragraph(f"{columns} {rows_used(dataset)} No text is on both sides of a split.")
+        sizes = zip(dataset["classes"], dataset["class_sizes"], strict=True)
+        yield numeric(["Class", "Rows"], [[label, f"{size:,}"] for label, size in sizes])
+        rows = [
+            [str(number), *(f"{fold[role]:,}" for role in ("train", "validation", "test"))]
+            for number, fold in enumerate(dataset["folds"], 1)
+        ]
+        yield numeric(["Fold", "Training", "Validation", "Test"], rows)
+    if results["corpus_files"]:
+        yield Heading(4, "Corpus")
+        yield from _checksums(results["corpus_files"])
+
+
+def _checksums(files: list[Json]) -> Iterator[Block]:
+    rows = [[PurePath(file["location"]).name, file["sha256"]] for file in files[:MOST_FILES_LISTED]]
+    yield Table(["File", "SHA-256"], rows)
+    if len(files) > len(rows):
+        yield Paragraph(f"results.json lists all {len(files):,} files.")
+
+
+def _validation(results: Json) -> Table:
+    rows = [
+        [
+            one["dataset"],
+            model_name(one),
+            one["method"],
+            spread(one["validation_accuracy"]),
+            f"{one['parameters']:,}",
+        ]
+        for one in results["summary"]
+    ]
+    return numeric(
+        ["Dataset", "Model", "Method", "Validation accuracy", "Trained parameters"], rows, 3
+    )
+
+
+def _costs(stages: list[Json]) -> Iterator[Block]:
+    rows = [
+        [
+            *(
+                one["stage"],
+                f"{one['tasks']:,}",
+                f"{one['seconds']:,.0f}",
+                f"{one['peak_memory'] / 1e6:,.0f}",
+            ),
+            *(", ".join(one["devices"]), ", ".join(one["libraries"])),
+        ]
+        for one in stages
+    ]
+    yield Table(
+        ["Stage", "Tasks", "Seconds in all", "Peak MB", "Devices", "Libraries"], rows, range(1, 4)
+    )

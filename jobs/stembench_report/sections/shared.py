@@ -1,0 +1,40 @@
+"""What several sections need."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+from stembench_report.stored import Json
+
+
+def entries(results: Json, table: str, dataset: str) -> list[Json]:
+    return [entry for entry in results[table] if entry["dataset"] == dataset]
+
+
+def grouped(items: list[Json], key: Callable[[Json], str]) -> dict[str, list[Json]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
+
+
+def slugs(results: Json) -> dict[str, str]:
+    """For each prepared dataset, the start of its files' names."""
+    return {
+        name: "-".join([str(number), *re.findall("[a-z0-9]+", name.lower())])
+        for number, name in enumerate(results["datasets"], 1)
+        if name in results["verdicts"]
+    }
+
+
+def seed_of(cell: Json) -> str:
+    return "" if cell["seed"] is None else str(cell["seed"])
+
+
+def rows_used(dataset: Json) -> str:
+    dropped = ", ".join(f"{rows:,} ({why})" for why, rows in dataset["dropped"].items() if rows)
+    used = (
+        f"{dataset['texts']:,} of {dataset['rows_read']:,} rows are used, in "
+        f"{len(dataset['classes'])} classes, and {dataset['test_rows']:,} are tested."
+    )
+    return f"{used} Left out: {dropped}." if dropped else used

@@ -1,0 +1,50 @@
+"""How the report writes names and numbers."""
+
+import math
+
+from stembench_report.stored import Json
+
+NAMES = {"lstm": "LSTM", "nbsvm": "NB-SVM", "cbow": "CBOW", "skipgram": "Skip-gram"}
+METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1", "weighted_f1": "weighted F1"}
+
+
+def name_of(name: str) -> str:
+    return NAMES.get(name, name)
+
+
+def model_name(entry: Json) -> str:
+    classifier = name_of(entry["classifier"])
+    return f"{classifier} on {name_of(entry['embedding'])}" if entry["embedding"] else classifier
+
+
+def listed(items: list[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def percent(fraction: float | None) -> str:
+    return "" if fraction is None else f"{100 * fraction:.2f}"
+
+
+def signed(fraction: float | None) -> str:
+    return "" if fraction is None else f"{100 * fraction:+z.2f}"
+
+
+def points(fraction: float) -> str:
+    return f"{100 * fraction:.{2 if abs(fraction) < 0.001 else 1}f}"
+
+
+def points_up(fraction: float) -> str:
+    """For an upper bound, which rounding must not lower."""
+    return f"{math.ceil(1000 * fraction) / 10:.1f}"
+
+
+def spread(score: Json) -> str:
+    return percent(score["mean"]) + ("" if score["sd"] is None else f" ± {percent(score['sd'])}")
+
+
+def p_value(p: float | None) -> str:
+    return "" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"

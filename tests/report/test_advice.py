@@ -1,0 +1,125 @@
+import json
+
+import pytest
+
+from tests.helpers import reviews, write_csv, write_reviews
+from tests.report.staged import staged_report
+
+LSTM = {"classifiers": "lstm", "seeds": 3}
+
+
+@pytest.fixture(autouse=True)
+def many_reviews(here):
+    write_reviews("reviews.csv", rows=2000)
+
+
+def answer(results):
+    return " ".join(results.data["recommendation"]["paragraphs"])
+
+
+def test_a_clear_gain_opens_every_format():
+    levels = {"none": 0.8, "porter": 0.9, "lancaster": 0.7, "snowball": 0.9}
+    results = staged_report(lambda cell: levels[cell.method], methods=list(levels), **LSTM)
+    assert results.recommended in ("porter", "snowball")
+    opening = f"Use `{results.recommended}` with LSTM on Skip-gram. It beats no normalisation by"
+    assert results.summary.startswith(opening)
+    assert results.files["report.md"].decode().split("\n\n")[1].startswith(opening)
+    assert f"Use <code>{results.recommended}</code>" in results.files["report.html"].decode()
+    choice = json.loads(results.files["results.json"])["recommendation"]["datasets"]["reviews"]
+    assert 0 < choice["low"] < 0.1 < choice["high"]
+    assert set(choice["rivals"]) == {"porter", "snowball"} - {results.recommended}
+
+
+def test_with_no_gain_the_advice_is_none_with_a_bound():
+    results = staged_report(lambda cell: 0.8)
+    [pair] = results.data["verdicts"]["reviews"]["tables"][0]["pairs"]
+    assert answer(results).startswith("Use `none` with NB-SVM; any gain is below 0.")
+    assert float(answer(results).split("below ")[1].split()[0]) >= 100 * pair["high"] > 0
+
+
+def test_the_advice_allows_for_every_table_that_it_could_have_come_from():
+    def choice(**more):
+        results = staged_report(
+            lambda c: 0.5 if c.seed else 0.8 + (c.method == "porter") / 20, **more
+        )
+        return results.data["recommendation"]["datasets"]["reviews"]
+
+    alone, among_many = choice(), choice(embeddings=["cbow", "skipgram"], seeds=3)
+    assert alone["gain"] == among_many["gain"]
+    assert alone["low"] > among_many["low"]
+
+
+def test_the_best_classifier_is_chosen_and_a_gain_elsewhere_is_mentioned():
+    def accuracy(cell):
+        return 0.9 if cell.classifier == "nbsvm" else 0.7 + (cell.method == "porter") / 10
+
+    text = answer(staged_report(accuracy, embeddings="cbow", seeds=3))
+    assert text.startswith("Use `none` with NB-SVM")
+    assert "which is clearly lower" in text
+    assert "With LSTM on CBOW, `porter` does beat `none`" in text
+
+
+def test_no_conclusion_comes_from_a_model_that_did_not_learn():
+    results = staged_report(lambda cell: 0.5 if cell.method == "porter" else 0.3)
+    assert results.recommended == "none"
+    assert "NB-SVM did no better than always guessing the commonest class" in answer(results)
+    assert results.data["verdicts"]["reviews"]["tables"][0]["pairs"] == []
+
+
+@pytest.mark.parametrize("seeds", [1, 2])
+def test_under_three_seeds_give_no_verdict(seeds):
+    results = staged_report(lambda c: 0.7 + (c.method == "porter") / 5, **LSTM | {"seeds": seeds})
+    assert answer(results).startswith(
+        "Use `none` with LSTM on Skip-gram for now: a verdict needs 3"
+    )
+
+
+def test_half_the_cells_missing():
+    def accuracy(cell):
+        return None if cell.method == "none" else 0.9
+
+    text = answer(staged_report(accuracy, **LSTM))
+    assert "no method has been compared with it" in text
+    assert "3 of the study's runs are missing" in text
+
+
+def test_datasets_that_agree_and_datasets_that_do_not():
+    write_reviews("other.csv", rows=2000, seed=1)
+    write_reviews("third.csv", rows=2000, seed=2)
+
+    def results(**datasets):
+        return staged_report(
+            lambda cell: 0.8 + (cell.method == "porter" and cell.dataset != "c") / 10,
+            datasets=datasets,
+        )
+
+    assert answer(results(a="reviews.csv", b="other.csv")).startswith(
+        "All 2 datasets agree: use `porter`."
+    )
+    split = results(a="reviews.csv", c="third.csv")
+    assert answer(split).startswith("The datasets do not agree. Use `porter` on a; `none` on c.")
+    assert (split.recommended, b"Across datasets" in split.files["report.md"]) == ("none", True)
+
+
+@pytest.mark.parametrize(
+    ("rare", "given", "metric", "why"),
+    [
+        (400, None, "accuracy", "of like size"),
+        (100, None, "macro_f1", "classes are uneven"),
+        (10, None, "weighted_f1", "“negative”, has only 10 test rows"),
+        (10, "macro_f1", "macro_f1", "makes the intervals wide"),
+    ],
+)
+def test_the_metric_suits_the_classes(rare, given, metric, why):
+    rows = [*reviews(500, classes=["positive"]), *reviews(rare, classes=["negative"])]
+    write_csv("reviews.csv", rows)
+    results = staged_report(lambda cell: 0.99, metric=given)
+    assert results.data["verdicts"]["reviews"]["metric"] == metric
+    assert why in results.files["report.md"].decode()
+
+
+def test_runs_on_different_devices_are_pointed_out():
+    results = staged_report(
+        lambda cell: 0.8, device=lambda c: "gpu" if c.seed == 1 else "cpu", **LSTM
+    )
+    assert b"differ in device (cpu, gpu)" in results.files["report.md"]
