@@ -74,7 +74,7 @@ parallelism: 20
 mostPods: 2500
 # Ends a workflow, even one with a pod that can never be scheduled.
 deadlineSeconds: 259200
-# The same for the report, which runs after the deadline too.
+# The same for the report, which runs after the deadline too. Argo may notice 20 minutes late.
 reportDeadlineSeconds: 3600
 
 retry:

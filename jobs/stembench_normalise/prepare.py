@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from stembench.errors import BadInput
-from stembench.folds import Role
+from stembench.folds import Role, tested_rows
 from stembench.inputs import open_planned
 from stembench.labels import class_names, class_of
 from stembench.tokens import ArrayWriter
@@ -80,12 +80,12 @@ def _prepare_dataset(workspace: Workspace) -> Facts:
         if "test" in workspace.task.files
         else None,
     )
+    if len(set(labels[tested_rows(folds)])) < 2:
+        raise BadInput(
+            f"{_origin(workspace, 'test')}: it needs rows of two classes that the training file "
+            "has too. Spell the labels alike in both files."
+        )
     if not (folds == Role.TEST).any(axis=1).all():
-        if "test" in workspace.task.files:
-            raise BadInput(
-                f"{_origin(workspace, 'test')}: no row has words and a label that the training "
-                "file has too. Spell the labels alike in both files."
-            )
         raise BadInput(f"{_origin(workspace, 'rows')}: it has fewer rows than `folds`. Lower that.")
 
     np.save(workspace.out / "labels.npy", labels.astype(np.int32))

@@ -1,6 +1,6 @@
 """Puts the verdicts into the sentences that open a report."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from stembench.study import BASELINE
 from stembench_report.gaps import FEWEST_SEEDS
@@ -10,41 +10,41 @@ from stembench_report.wording import METRIC_NAMES, listed, model_name, points, p
 CONCLUSIVE = ("gain", "no gain")
 
 
-def recommend(verdicts: dict[str, Json], missing: int) -> Json:
-    """The study's recommendation. Where datasets differ, its method is the commonest choice."""
+def recommend(datasets: list[str], verdicts: dict[str, Json], missing: int) -> Json:
+    """The study's recommendation. A dataset that is not prepared has no verdict."""
     choices = {name: verdict["choice"] for name, verdict in verdicts.items()}
-    by_method = defaultdict(list)
-    for name, choice in choices.items():
-        if choice["status"] in CONCLUSIVE:
-            by_method[choice["method"]].append(name)
-    votes = Counter({method: len(names) for method, names in by_method.items()})
-    leaders = [method for method, count in votes.items() if count == max(votes.values())]
-
-    several = len(verdicts) > 1
-    paragraphs = [_agreement(by_method, len(verdicts))] * several
-    paragraphs += [f"On {name}: " * several + dataset_advice(one) for name, one in verdicts.items()]
-    if not verdicts:
-        paragraphs = [f"Use `{BASELINE}` for now: no run has finished."]
+    if len(datasets) > 1:
+        method, opening = _across(choices, len(datasets))
+        paragraphs = [
+            opening,
+            *(f"On {name}: {dataset_advice(verdicts[name])}" for name in verdicts),
+        ]
+    elif verdicts:
+        method, paragraphs = choices[datasets[0]]["method"], [dataset_advice(verdicts[datasets[0]])]
+    else:
+        method, paragraphs = BASELINE, [f"Use `{BASELINE}` for now: no run has finished."]
     if missing:
         paragraphs.append(f"This may change: {missing:,} of the study's runs are missing.")
-    return {
-        "method": leaders[0] if len(leaders) == 1 else BASELINE,
-        "datasets": choices,
-        "paragraphs": paragraphs,
-    }
+    return {"method": method, "datasets": choices, "paragraphs": paragraphs}
 
 
-def _agreement(by_method: dict[str, list[str]], datasets: int) -> str:
-    judged = sum(map(len, by_method.values()))
-    if not by_method:
-        return f"Use `{BASELINE}` for now: no dataset gives a verdict."
-    if len(by_method) == 1:
-        which = f"All {datasets} datasets agree"
-        if judged < datasets:
-            which = f"Only {judged} of the {datasets} datasets can be judged"
-        return f"{which}: use `{next(iter(by_method))}`."
-    parts = "; ".join(f"`{method}` on {listed(names)}" for method, names in by_method.items())
-    return f"The datasets do not agree. Use {parts}."
+def _across(choices: dict[str, Json], datasets: int) -> tuple[str, str]:
+    """The method that suits the most datasets, and a sentence on how far they agree."""
+    suits: dict[str, dict[str, float]] = defaultdict(dict)  # gains, by method and dataset
+    judged = {name: choice for name, choice in choices.items() if choice["status"] in CONCLUSIVE}
+    for name, choice in judged.items():
+        for method, gain in choice.get("as_good", {BASELINE: 0}).items():
+            suits[method][name] = gain
+    if not judged:
+        return BASELINE, f"Use `{BASELINE}` for now: no dataset gives a verdict."
+
+    best = max(suits, key=lambda method: (len(suits[method]), sum(suits[method].values())))
+    if len(suits[best]) < len(judged):
+        own = "; ".join(f"`{choice['method']}` on {name}" for name, choice in judged.items())
+        return best, f"The datasets do not agree. Use {own}. If one must serve, use `{best}`."
+    if len(judged) < datasets:
+        return best, f"Only {len(judged)} of the {datasets} datasets can be judged: use `{best}`."
+    return best, f"All {datasets} datasets agree: use `{best}`."
 
 
 def dataset_advice(verdict: Json) -> str:
@@ -52,9 +52,10 @@ def dataset_advice(verdict: Json) -> str:
     sentences = [table_advice(choice, choice, verdict)]
     if other := choice.get("runner_up"):
         doubt = "which is clearly lower" if other["behind"] else "and that gap may be luck"
+        rival = f"`{other['method']}` with {model_name(other)}"
         sentences.append(
-            f"{model_name(choice)} scores {choice['score']:.1%}; {model_name(other)} scores "
-            f"{other['score']:.1%}, {doubt if other['judged'] else 'on too few seeds to judge'}."
+            f"That scores {choice['score']:.1%}; {rival} scores "
+            f"{other['score']:.1%}, {doubt if other['judged'] else 'which cannot be judged yet'}."
         )
     for table in verdict["tables"]:
         advice = table["advice"]
@@ -63,7 +64,7 @@ def dataset_advice(verdict: Json) -> str:
                 f"With {model_name(table)}, `{advice['method']}` does beat `{BASELINE}`, "
                 f"by {points(advice['gain'])} points."
             )
-    if idle := [model_name(table) for table in verdict["tables"] if not table["learnt"]]:
+    if idle := [_idle_runs(table) for table in verdict["tables"] if table["not_learnt"]]:
         sentences.append(_not_learnt(listed(idle), verdict))
     return " ".join(sentences)
 
@@ -79,7 +80,7 @@ def table_advice(model: Json, advice: Json, verdict: Json) -> str:
 
     match advice["status"]:
         case "gain":
-            rivals = listed([f"`{method}`" for method in advice["rivals"]])
+            rivals = listed([f"`{method}`" for method in advice["rivals"]], "or")
             return (
                 f"{use}. It beats no normalisation by {points(advice['gain'])} {unit} "
                 f"({points(advice['low'])} to {points(advice['high'])}, {sure})."
@@ -90,12 +91,32 @@ def table_advice(model: Json, advice: Json, verdict: Json) -> str:
         case "no gain":
             others = listed([f"`{method}`" for method in advice["judged"]])
             bound = points_up(advice["high"])
-            return f"{use}; any gain is below {bound} {unit} for {others}, {sure}."
+            return f"{use}; any gain is below {bound} {unit} for {others}, {sure}." + _doubts(
+                advice, verdict
+            )
+        case "no baseline":
+            return (
+                f"{use} for now: it scores highest, but `{BASELINE}` has no sound run to compare."
+            )
         case "too few seeds":
             return f"{use} for now: a verdict needs {FEWEST_SEEDS} seeds or more for each method."
         case "not learnt":
             return f"{use} for now: there is no evidence for any method."
     return f"{use} for now: no method has been compared with it."
+
+
+def _doubts(advice: Json, verdict: Json) -> str:
+    if better := listed([f"`{method}`" for method in advice["better_alone"]]):
+        return f" Without that allowance, {better} would count as better; more data may confirm it."
+    if advice["high"] > verdict["margin"]:
+        return " A larger study would narrow that."
+    return ""
+
+
+def _idle_runs(table: Json) -> str:
+    if len(table["not_learnt"]) == len(table["scores"]):
+        return model_name(table)
+    return f"{model_name(table)} under {listed([f'`{name}`' for name in table['not_learnt']])}"
 
 
 def _not_learnt(models: str, verdict: Json) -> str:

@@ -44,7 +44,7 @@ def collect(stored: Stored) -> Json:
     return {
         "format": FORMAT,
         "stembench": __version__,
-        "recommendation": recommend(verdicts, len(missing)),
+        "recommendation": recommend(list(plan.datasets), verdicts, len(missing)),
         "verdicts": verdicts,
         "study": plan.study,
         "datasets": datasets,

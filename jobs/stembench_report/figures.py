@@ -67,7 +67,9 @@ def seeds(name: str, verdict: Json) -> Figure | None:
     def draw(axes: Axes) -> None:
         places, runs = _lines(axes, groups)
         spots = [
-            (100 * score, at) for at, scores in zip(places, runs, strict=True) for score in scores
+            (100 * score, place + nudge)  # the nudge keeps equal scores from hiding each other
+            for place, scores in zip(places, runs, strict=True)
+            for score, nudge in zip(sorted(scores), cycle([0, 0.2, -0.2]))
         ]
         axes.plot(*zip(*spots, strict=True), "o", color=INK, mfc="none", ms=4, mew=0.8)
         axes.plot([100 * np.mean(scores) for scores in runs], places, "|", color="black", ms=11)

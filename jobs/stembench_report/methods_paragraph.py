@@ -21,12 +21,18 @@ def methods_paragraph(results: Json) -> str:
         sentences.append(f"NB-SVM used {ngrams}, with C = {study['nbsvm']['c']:g}, and ran once.")
     if "lstm" in used:
         sentences.append(_lstm(study, runs))
-    sentences.append(
-        "Each difference has a 95% t interval whose variance takes in both the seeds and the "
-        "paired test rows (jackknife pseudo-values for an F1). p values were corrected by Holm's "
-        "method over the pairs of each model, and a pair was called equivalent if it did not "
-        f"differ and its interval lay within {points(study['margin'])} points of zero."
-    )
+    if others:
+        noise = (
+            "both the seeds and the paired test rows" if "lstm" in used else "the paired test rows"
+        )
+        sentences.append(
+            f"Each difference has a 95% t interval whose variance takes in {noise} (jackknife "
+            "pseudo-values for an F1). p values were corrected by Holm's method over the pairs of "
+            "each model, and a pair was called equivalent if it did not differ and its interval "
+            f"lay within {points(study['margin'])} points of zero. A method was recommended only "
+            "if its gain also held under Bonferroni's correction over every comparison with the "
+            "baseline on that dataset."
+        )
     if results["missing"]:
         sentences.append(f"Of the planned runs, {len(results['missing'])} did not finish.")
     return " ".join(sentences)

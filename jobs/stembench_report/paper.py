@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from stembench_report.blocks import Block, Figure, Table
 from stembench_report.methods_paragraph import methods_paragraph
@@ -42,7 +44,10 @@ def paper_files(results: Json, blocks: list[Block]) -> Iterator[tuple[str, bytes
             "vocabulary": why.vocabulary(results, name),
         }
         for title, table in tables.items():
-            yield f"{slug}-{title}.csv", as_csv(table).encode("utf-8-sig")  # so Excel reads "±"
+            yield (
+                f"{slug}-{title}.csv",
+                as_csv(table).encode("utf-8-sig"),
+            )  # so Excel takes it as UTF-8
             yield f"{slug}-{title}.tex", as_latex(table).encode()
     for figure in (block for block in flattened(blocks) if isinstance(block, Figure)):
         yield f"{figure.name}.svg", figure.svg.encode()
@@ -50,18 +55,22 @@ def paper_files(results: Json, blocks: list[Block]) -> Iterator[tuple[str, bytes
 
 
 def as_csv(table: Table) -> str:
-    def inert(cell: str) -> str:
-        """A spreadsheet would run a cell that starts like a formula, unless it is a number."""
-        cell = one_line(cell)
-        try:
-            float(cell)
-        except ValueError:
-            return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
-        return cell
-
+    """Give each number a cell of its own, and keep a spreadsheet from running any text."""
+    columns = []
+    for place, (name, *cells) in enumerate(zip(table.header, *table.rows, strict=True)):
+        if place not in table.numbers:
+            texts = map(one_line, [name, *cells])
+            columns.append(
+                [f"'{text}" if text.startswith(tuple("=+-@")) else text for text in texts]
+            )
+            continue
+        numbers = [re.split(" ± | to ", cell.replace(",", "")) for cell in cells]
+        names = [f"{name} low", f"{name} high"] if "interval" in name else [name, f"{name} sd"]
+        parts = zip_longest(*numbers, fillvalue="") if numbers else [()]
+        columns += [[title, *part] for title, part in zip(names, parts, strict=False)]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    writer.writerows(map(inert, row) for row in [table.header, *table.rows])
+    writer.writerows(zip(*columns, strict=True))
     return text.getvalue()
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import jinja2
 
+from stembench.results import PAPER
 from stembench_report.blocks import Answer, Block, Figure, Fold, Heading, Listing, Paragraph, Table
 
 # Marks that start emphasis, code, links, HTML, entities, maths or a table's next cell.
@@ -69,7 +70,7 @@ def _markdown(block: Block) -> str:
         case Listing(text):
             return textwrap.indent(text.rstrip(), "    ")
         case Figure(name, caption):
-            return f"![{name}](paper/{name}.svg)\n\n{_escape(caption)}"
+            return f"![{name}]({PAPER}/{name}.svg)\n\n{_escape(caption)}"
     assert isinstance(block, Paragraph)
     return _escape(one_line(block.text))
 

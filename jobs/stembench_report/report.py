@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from stembench.plan import Plan
-from stembench.results import Results
+from stembench.results import PAPER, Results
 from stembench.store import Store
 from stembench_report import render
 from stembench_report.changes import changes
@@ -30,12 +30,14 @@ def report(plan: Plan, store: Store, previous: Json | None = None) -> Results:
     types = {"seed": "Int64", **dict.fromkeys(METRICS, float)}
     runs = pd.DataFrame(data["runs"], columns=COLUMNS).astype(types)
     blocks = list(outline(data))
+    paper = dict(paper_files(data, blocks))
+    data["paper_files"] = list(paper)
     texts = {
         "report.html": render.html(blocks, plan.study["name"]),
         "report.md": render.markdown(blocks),
         "runs.csv": runs.to_csv(index=False, lineterminator="\n"),
         "results.json": json.dumps(data, indent=1) + "\n",
     }
-    files = {f"paper/{name}": content for name, content in paper_files(data, blocks)}
+    files = {f"{PAPER}/{name}": content for name, content in paper.items()}
     files |= {name: text.encode() for name, text in texts.items()}
     return Results(runs=runs, data=data, summary=render.terminal(headlines(data)), files=files)

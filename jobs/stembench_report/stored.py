@@ -38,7 +38,8 @@ class Stored:
         if key in self._damaged:
             return f"{task.name}: a stored file was damaged"
         if key not in self.done and (failure := self._store.failure(key)):
-            return f"{task.name} failed: {failure.message}"
+            quote = self.plan.study["quote_texts"]  # a message may hold the user's words
+            return f"{task.name} failed" + f": {failure.message}" * bool(quote)
         return next(filter(None, map(self.fault, task.needed)), None)
 
     def _output(self, key: str) -> Output:

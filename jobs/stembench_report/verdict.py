@@ -7,6 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from stembench.study import BASELINE
+from stembench.workspace import Array
 from stembench_report import metrics
 from stembench_report.dataset import Dataset, Model
 from stembench_report.gaps import Gap, Runs
@@ -20,9 +21,9 @@ FEWEST_ROWS_TO_JUDGE_A_CLASS = 30
 @dataclass
 class Table:
     model: Model
-    methods: dict[str, Runs]
+    methods: dict[str, Runs]  # those that learnt
+    idle: dict[str, Runs]  # those that did not
     pairs: list[Pair]
-    learnt: bool
 
     @property
     def gains(self) -> list[Pair]:
@@ -53,28 +54,27 @@ def verdict(dataset: Dataset, study: Json) -> Json:
     ]
     # Any of these could have become the advice, so its interval must hold for all at once.
     among = max(1, sum(len(table.gains) for table in tables))
-    can_fold = len(dataset.folds) == 1 and not study["datasets"][dataset.name]["test"]
+    fixed = study["datasets"][dataset.name]["test"]
+    can_fold, rows = len(dataset.folds) == 1 and not fixed, "test" if fixed else "labelled"
 
     def described(table: Table) -> Json:
-        pairs = [
-            pair.as_row()
-            | {
-                "remedy": remedy(pair, len(table.pairs), margin, can_fold)
-                if pair.verdict == "undecided"
-                else None
-            }
+        remedies = {
+            (pair.a, pair.b): remedy(pair, len(table.pairs), margin, can_fold, rows)
             for pair in table.pairs
-        ]
+            if pair.verdict == "undecided"
+        }
+        every = table.methods | table.idle
         return {
             **table.model._asdict(),
-            "learnt": table.learnt,
-            "scores": {method: runs.scores.tolist() for method, runs in table.methods.items()},
-            "pairs": pairs if table.learnt else [],
+            "scores": {name: every[name].scores.tolist() for name in dataset.tables[table.model]},
+            "not_learnt": list(table.idle),
+            "pairs": [p.as_row() | {"remedy": remedies.get((p.a, p.b))} for p in table.pairs],
             "advice": _advise(table, among),
         }
 
     return {
         **choice,
+        "margin": margin,
         "guess": guessing.mean,
         "comparisons": among,
         "tables": list(map(described, tables)),
@@ -83,88 +83,82 @@ def verdict(dataset: Dataset, study: Json) -> Json:
 
 
 def _table(dataset: Dataset, model: Model, metric: str, margin: float, guessing: Runs) -> Table:
-    table = dataset.tables[model]
-    methods = {
-        method: Runs.of(
-            dataset.truth, [run.predictions for run in runs], metric, runs[0].cell.seed is not None
-        )
-        for method, runs in table.items()
-    }
+    truth, classes = dataset.truth, len(dataset.facts["classes"])
+    chance = 1 / len(np.unique(truth))
 
-    def has_learnt(method: str) -> bool:
+    def beats_guessing(predictions: Array) -> bool:
+        low, _ = Gap.between(Runs.of(truth, [predictions], metric, False), guessing).interval()
         # Random answers can beat the guess on an F1, but not on the mean of the classes' recall.
-        classes = len(dataset.facts["classes"])
-        matrix = sum(
-            metrics.confusion(dataset.truth, run.predictions, classes) for run in table[method]
-        )
-        recall = metrics.scores(np.asarray(matrix), None)["macro_recall"] or 0
-        # With under three seeds, seed noise is unknown, and the rows' luck alone must do.
-        runs = methods[method]
-        steady = (
-            runs
-            if runs.enough
-            else Runs(np.array([runs.mean]), runs.rows, 0, runs.row_weight, False)
-        )
-        low, _ = Gap.between(steady, guessing).interval(among=len(methods))
-        return low > 0 and recall > 1 / len(np.unique(dataset.truth)) + 0.01
+        scores = metrics.scores(metrics.confusion(truth, predictions, classes), None)
+        return low > 0 and (scores["macro_recall"] or 0) > chance + 0.01
 
-    later_first = [(b, a) for a, b in combinations(methods, 2)]
-    return Table(model, methods, judge(methods, later_first, margin), any(map(has_learnt, methods)))
+    learnt: dict[str, Runs] = {}
+    idle: dict[str, Runs] = {}
+    for method, runs in dataset.tables[model].items():
+        predictions = [run.predictions for run in runs]
+        # Run by run, so that seeds which differ widely do not pass for a failure to learn.
+        side = learnt if fmean(map(beats_guessing, predictions)) > 0.5 else idle
+        side[method] = Runs.of(truth, predictions, metric, random=runs[0].cell.seed is not None)
+    later_first = [(b, a) for a, b in combinations(learnt, 2)]
+    return Table(model, learnt, idle, judge(learnt, later_first, margin))
 
 
 def _advise(table: Table, among: int) -> Json:
     """The method to use with one model. `status` says on what grounds."""
-    if not table.learnt:
+    if not table.methods:
         return {"method": BASELINE, "status": "not learnt"}
+    if BASELINE not in table.methods:
+        highest = max(table.methods, key=lambda method: table.methods[method].mean)
+        return {"method": highest, "status": "no baseline"}
     intervals = {pair.a: pair.gap.interval(among) for pair in table.gains if pair.gap}
     if not intervals:
-        compared = any(pair.b == BASELINE for pair in table.pairs)
-        return {"method": BASELINE, "status": "too few seeds" if compared else "nothing to compare"}
+        return {
+            "method": BASELINE,
+            "status": "too few seeds" if table.pairs else "nothing to compare",
+        }
 
-    winners = [
-        pair for pair in table.gains if pair.verdict == "better" and intervals[pair.a][0] > 0
-    ]
+    better = {pair.a: pair.difference for pair in table.gains if pair.verdict == "better"}
+    winners = {method: gain for method, gain in better.items() if intervals[method][0] > 0}
     if not winners:
         bound = max(high for _, high in intervals.values())
-        return {"method": BASELINE, "status": "no gain", "high": bound, "judged": list(intervals)}
-    best = max(winners, key=lambda pair: pair.difference)
-    low, high = intervals[best.a]
+        found = {"high": bound, "judged": list(intervals), "better_alone": list(better)}
+        return {"method": BASELINE, "status": "no gain", **found}
+    best = max(winners, key=winners.__getitem__)
+    low, high = intervals[best]
     rivals = [
-        pair.a if pair.b == best.a else pair.b
+        pair.a if pair.b == best else pair.b
         for pair in table.pairs
-        if best.a in (pair.a, pair.b) and pair.verdict in ("equivalent", "undecided")
+        if best in (pair.a, pair.b) and pair.verdict in ("equivalent", "undecided")
     ]
-    found = {"gain": best.difference, "low": low, "high": high, "rivals": rivals}
-    return {"method": best.a, "status": "gain", **found}
+    as_good = {method: gain for method, gain in winners.items() if method in (best, *rivals)}
+    found = {"gain": winners[best], "low": low, "high": high, "rivals": rivals, "as_good": as_good}
+    return {"method": best, "status": "gain", **found}
 
 
 def _choose(tables: list[Table], among: int) -> Json:
-    # By the mean over methods, so that one method's luck does not pick the table it is judged in.
+    """The model that scores highest with its advised method, and how it stands to the next."""
+    advised = [(table, _advise(table, among)) for table in tables if table.methods]
     ranked = sorted(
-        (table for table in tables if table.learnt),
-        key=lambda table: (bool(table.gains), fmean(runs.mean for runs in table.methods.values())),
-        reverse=True,
+        (
+            (table.methods[advice["method"]], table.model._asdict() | advice)
+            for table, advice in advised
+        ),
+        key=lambda entry: -entry[0].mean,
     )
     if not ranked:
         status = "not learnt" if tables else "nothing to compare"
         return {"classifier": None, "embedding": None, "method": BASELINE, "status": status}
-
-    def advised(table: Table) -> Runs | None:
-        return table.methods.get(_advise(table, among)["method"])
-
-    choice = {**ranked[0].model._asdict(), **_advise(ranked[0], among)}
-    first = advised(ranked[0])
-    others = [(runs, table.model) for table in ranked[1:] if (runs := advised(table))]
-    if first:
-        choice["score"] = first.mean
-    if first and others:
-        second, model = max(others, key=lambda other: other[0].mean)
+    (first, choice), *others = ranked
+    choice["score"] = first.mean
+    if others:
+        second, other = others[0]
         judged = first.enough and second.enough
-        clear = judged and Gap.between(first, second).interval(len(others))[0] > 0
+        # Either of any two tables could have come first.
+        pairs = len(ranked) * len(others) // 2
         choice["runner_up"] = {
-            **model._asdict(),
+            **{key: other[key] for key in ("classifier", "embedding", "method")},
             "score": second.mean,
             "judged": judged,
-            "behind": clear,
+            "behind": judged and Gap.between(first, second).interval(pairs)[0] > 0,
         }
     return choice

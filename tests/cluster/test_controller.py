@@ -2,6 +2,7 @@
 
 import base64
 import json
+import uuid
 
 import pytest
 
@@ -58,11 +59,18 @@ def test_a_lost_pod_is_retried_and_the_last_retry_changes_pool(release):
 
 
 def test_deadlines_end_a_workflow_whose_pods_can_never_be_scheduled(release):
-    release.install(stages=NOWHERE, deadlineSeconds=5, reportDeadlineSeconds=5)
+    release.install(stages=NOWHERE, deadlineSeconds=5, reportDeadlineSeconds=10)
     name = release.submit(ROOT / "argo/demo.yaml")
-    assert release.ended(name, 120)["status"]["phase"] == "Failed"
+    eventually(lambda: release.pods(name, "report"))
     assert "deadline" in release.attempts(name, "plan")[0]["message"]
-    assert release.attempts(name, "report")
+
+    def has_ended():
+        # Argo sees a timeout only when it next looks at the workflow, which any change prompts.
+        release.kubectl("annotate", "wf", name, "--overwrite", f"nudge={uuid.uuid4()}")
+        return release.get("wf", name)["status"]["phase"] == "Failed"
+
+    eventually(has_ended, 120)
+    assert {node["message"] for node in release.attempts(name, "report")} == {"timeout"}
 
 
 def test_the_schedule_fires_and_never_overlaps(release):

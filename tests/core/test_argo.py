@@ -77,7 +77,12 @@ def test_parameters_override_the_study_and_never_name_a_file_of_the_pod():
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [({"seed": "3"}, "Did you mean 'seeds'"), ({"gpu": "1"}, "true or false"), ({}, "datasets")],
+    [
+        ({"seed": "3"}, "Did you mean 'seeds'"),
+        ({"gpu": "1"}, "true or false"),
+        ({}, "datasets"),
+        ({"text": "body"}, "needs the parameter dataset"),
+    ],
 )
 def test_wrong_parameters_are_bad_input(given, message):
     with pytest.raises(BadInput, match=message):
@@ -95,7 +100,13 @@ def test_each_task_that_is_not_done_is_in_one_pod_that_some_loop_reaches(gpu):
     keys = [key for name in reached for key in pods[name].keys]
     assert sorted(keys) == sorted(plan.tasks.keys() - done)
     device = "-gpu" if gpu else ""
-    sizes = {"prepare": 1, "normalise": 1, "linear": 1, f"cell{device}": 7, f"neural{device}": 1}
+    sizes = {
+        "prepare": 1,
+        "normalise": 1,
+        "bag-of-words": 1,
+        f"cell{device}": 7,
+        f"neural{device}": 1,
+    }
     assert {loop: len(names) for loop, names in loops.items() if names} == sizes
     assert loops[f"neural{device}"] == ["a-1-x-none-lstm-cbow-seed-1"]
 
@@ -126,7 +137,14 @@ def test_reruns_keep_earlier_reports_and_the_latest_says_what_changed():
 
     assert worked("third", **changes) == []
     assert latest.read_text() == news
-    assert len(list(Path("store/reports/study").glob("2*/report.html"))) == 3
+
+    add_corpus_file(0)
+    planned("stopped", **changes)
+    finish(Store("store"), "stopped", False, Path("stopped"))
+    assert "runs are missing" in latest.read_text()
+    worked("mended", **changes)
+    assert "Files added: 0.txt." in latest.read_text()
+    assert len(list(Path("store/reports/study").glob("2*/report.html"))) == 5
 
 
 def test_a_cell_with_no_gpu_fails_for_good_and_the_report_names_it():

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
-from tests.helpers import reviews, write_csv, write_reviews
-from tests.report.staged import staged_report
+from stembench.store import Store
+from stembench_report.report import report
+from tests.helpers import plan_of, reviews, write_csv, write_reviews
+from tests.report.staged import stage, staged_report
 
 LSTM = {"classifiers": "lstm", "seeds": 3}
 
@@ -40,7 +42,7 @@ def test_with_no_gain_the_advice_is_none_with_a_bound():
 def test_the_advice_allows_for_every_table_that_it_could_have_come_from():
     def choice(**more):
         results = staged_report(
-            lambda c: 0.5 if c.seed else 0.8 + (c.method == "porter") / 20, **more
+            lambda c: 0.6 if c.seed else 0.8 + (c.method == "porter") / 20, **more
         )
         return results.data["recommendation"]["datasets"]["reviews"]
 
@@ -79,7 +81,7 @@ def test_half_the_cells_missing():
         return None if cell.method == "none" else 0.9
 
     text = answer(staged_report(accuracy, **LSTM))
-    assert "no method has been compared with it" in text
+    assert "`none` has no sound run to compare" in text
     assert "3 of the study's runs are missing" in text
 
 
@@ -98,7 +100,7 @@ def test_datasets_that_agree_and_datasets_that_do_not():
     )
     split = results(a="reviews.csv", c="third.csv")
     assert answer(split).startswith("The datasets do not agree. Use `porter` on a; `none` on c.")
-    assert (split.recommended, b"Across datasets" in split.files["report.md"]) == ("none", True)
+    assert (split.recommended, b"Across datasets" in split.files["report.md"]) == ("porter", True)
 
 
 @pytest.mark.parametrize(
@@ -123,3 +125,42 @@ def test_runs_on_different_devices_are_pointed_out():
         lambda cell: 0.8, device=lambda c: "gpu" if c.seed == 1 else "cpu", **LSTM
     )
     assert b"differ in device (cpu, gpu)" in results.files["report.md"]
+
+
+def test_one_bad_method_does_not_cost_a_model_the_choice():
+    lstm = {"none": 0.78, "porter": 0.9, "lancaster": 0.6}
+    results = staged_report(
+        lambda c: lstm[c.method] if c.seed else 0.84, methods=list(lstm), embeddings="cbow", seeds=3
+    )
+    assert answer(results).startswith("Use `porter` with LSTM on CBOW.")
+
+
+def test_one_collapsed_seed_is_noise_and_not_a_failure_to_learn():
+    results = staged_report(lambda cell: 0.5 if cell.seed == 1 else 0.88, **LSTM)
+    [table] = results.data["verdicts"]["reviews"]["tables"]
+    assert (table["not_learnt"], len(table["pairs"])) == ([], 1)
+
+
+def test_no_gain_is_claimed_over_a_baseline_that_did_not_learn():
+    text = answer(staged_report(lambda cell: 0.8 if cell.method == "porter" else 0.5))
+    assert "NB-SVM under `none` did no better than always guessing" in text
+    assert "beats" not in text
+
+
+def test_a_dataset_that_is_not_prepared_still_counts():
+    write_reviews("other.csv", seed=1)
+    stage(lambda cell: 0.8)
+    results = report(
+        plan_of(folds=2, datasets={"a": "reviews.csv", "b": "other.csv"}), Store("store")
+    )
+    assert answer(results).startswith("Only 1 of the 2 datasets can be judged")
+
+
+def test_a_new_report_removes_the_old_ones_tables_and_nothing_else(here):
+    staged_report(lambda cell: 0.8, datasets={"old": "reviews.csv"}).write("out")
+    (here / "out/report-paper/1-mine.tex").touch()
+    staged_report(lambda cell: 0.8, datasets={"new": "reviews.csv"}).write("out")
+    assert {path.stem.split("-")[1] for path in here.glob("out/report-paper/1-*")} == {
+        "new",
+        "mine",
+    }

@@ -44,14 +44,24 @@ def test_labels_and_texts_stay_text_in_html_and_markdown(odd_report):
 
 
 def test_labels_stay_text_in_the_files_for_a_paper(odd_report):
-    files = {name.removeprefix("paper/1-a-b-c-d-"): file for name, file in odd_report.files.items()}
+    files = {
+        name.removeprefix("report-paper/1-a-b-c-d-"): file
+        for name, file in odd_report.files.items()
+    }
     table = list(csv.DictReader(io.StringIO(files["classes.csv"].decode("utf-8-sig"))))
     assert {row["Class"] for row in table} == set(ODD) - {"=1+1"} | {"'=1+1"}
+    [_, porter, *_] = csv.DictReader(io.StringIO(files["verdicts.csv"].decode("utf-8-sig")))
+    assert (
+        0
+        < float(porter["95% interval low"])
+        < float(porter["Gain"])
+        < float(porter["95% interval high"])
+    )
     for escaped in (r"50\%\_\&", r"a\textbar{}b", r"\textless{}script\textgreater{}"):
         assert escaped in files["classes.tex"].decode()
     assert files["gains.pdf"].startswith(b"%PDF")
     assert b"porter" in files["gains.svg"]
-    assert b"LSTM read each text's last 400 tokens" in files["paper/methods.txt"]
+    assert b"LSTM read each text's last 400 tokens" in files["report-paper/methods.txt"]
 
 
 def test_latex_commands_in_a_label_are_not_run():

@@ -1,6 +1,6 @@
 {{/*
 The body of an Argo template that runs one pod. It takes a dict: root, stage (its key in
-.Values.stages), image, args, and optionally readsInputs. Argo's own tags are in backticks.
+.Values.stages), image, args, and optionally readsInputs and once. Argo's own tags are in backticks.
 */}}
 {{- define "stembench.pod" -}}
 {{- $values := .root.Values }}
@@ -11,11 +11,12 @@ metadata:
   annotations: {workflows.argoproj.io/progress: 0/100}
 nodeSelector: {{ toJson $stage.nodeSelector }}
 tolerations: {{ toJson $stage.tolerations }}
+{{- if not .once }}
 retryStrategy:
   limit: {{ quote $values.retry.limit }}
   retryPolicy: Always
   # Status 2 is bad input and 3 a missing task or device: neither passes with time.
-  expression: "lastRetry.exitCode not in ['2', '3'] && lastRetry.message != 'timeout'"
+  expression: "lastRetry.exitCode not in ['2', '3']"
   backoff: {duration: {{ $values.retry.backoff }}, factor: 2}
 {{- $killed := "lastRetry.exitCode == '137' || lastRetry.message matches 'OOMKilled|low on resource. memory'" }}
 {{- $memory := printf `"{{= %s * (%s ? int(2 ** asInt(retries)) : 1) }}%s"`
@@ -31,6 +32,7 @@ podSpecPatch: |
   {{- with $values.retry.lastNodeSelector }}
   {{ printf `{{= retries == '%v' ? 'nodeSelector: %s' : '' }}` $values.retry.limit (toJson .) }}
   {{- end }}
+{{- end }}
 container:
   image: {{ include "stembench.image" (list .root .image) }}
   imagePullPolicy: {{ $values.images.pullPolicy }}
@@ -43,8 +45,8 @@ container:
     {{- include "stembench.storeEnv" .root | nindent 4 }}
     {{- if .readsInputs }}{{ include "stembench.inputsEnv" .root | nindent 4 }}{{ end }}
   resources:
-    requests: {{ merge (dict "cpu" $stage.cpu) $stage.resources | toJson }}
-    limits: {{ toJson $stage.resources }}
+    requests: {{ merge (dict "cpu" $stage.cpu "memory" $stage.memory) $stage.resources | toJson }}
+    limits: {{ merge (dict "memory" $stage.memory) $stage.resources | toJson }}
   {{- include "stembench.containerSecurity" . | nindent 2 }}
   volumeMounts: [{name: scratch, mountPath: /tmp}]
 {{- end }}

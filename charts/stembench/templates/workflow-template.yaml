@@ -4,7 +4,7 @@
 {{- $loops := list
   (list "prepare" "prepare" "plan")
   (list "normalise" "normalise" "prepare")
-  (list "linear" "classify" $normalised)
+  (list "bag-of-words" "classify" $normalised)
   (list "cell" "cell" $normalised)
   (list "neural" "classify" $normalised)
   (list "cell-gpu" "cell-gpu" $normalised)
@@ -15,10 +15,11 @@ metadata:
   name: {{ .Values.name }}
   labels: {{- include "stembench.argoLabels" . | nindent 4 }}
   annotations:
+    stembench/inputs: {{ include "stembench.inputs" . | quote }}
     stembench/store: {{ toJson $store | quote }}
 spec:
   entrypoint: study
-  onExit: report
+  onExit: finish
   arguments:
     parameters:
       - {name: study, value: "", description: "A study, as YAML or as an s3:// address. The other parameters override it."}
@@ -116,9 +117,16 @@ spec:
     - name: classify-gpu
       {{- include "stembench.taskPod" (dict "root" . "stage" "classify-gpu" "image" "classify-gpu" "gpu" true) | nindent 6 }}
 
+    # Not a retryStrategy: under one, Argo ignores a waiting pod's timeout, and no longer
+    # spares it from the workflow's deadline.
+    - name: finish
+      steps:
+        - [{name: report, template: report, continueOn: {failed: true, error: true}}]
+        - [{name: report-again, template: report, when: {{ quote `{{steps.report.status}} != Succeeded` }}}]
+
     - name: report
       {{- $args := list "pod" "report" `--run={{workflow.uid}}` `--status={{workflow.status}}` }}
-      {{- include "stembench.pod" (dict "root" . "stage" "report" "image" "report" "args" $args) | nindent 6 }}
+      {{- include "stembench.pod" (dict "root" . "stage" "report" "image" "report" "args" $args "once" true) | nindent 6 }}
       timeout: {{ int .Values.reportDeadlineSeconds }}s
       outputs:
         parameters:

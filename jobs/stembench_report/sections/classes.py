@@ -54,7 +54,8 @@ def by_class(labels: list[str], runs: list[Json]) -> Table:
                 for matrix in _matrices(group, len(labels))
             ]
             for label, (size, *scores) in zip(labels, np.array(scored).mean(axis=0).T, strict=True):
-                rows.append([model, method, label, f"{size:,.0f}", *map(percent, scores)])
+                shown = map(percent, scores) if size else [""] * len(scores)
+                rows.append([model, method, label, f"{size:,.0f}", *shown])
     return numeric(["Model", "Method", "Class", "Test rows", "Precision", "Recall", "F1"], rows, 3)
 
 

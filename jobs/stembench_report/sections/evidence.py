@@ -80,20 +80,17 @@ def against_the_baseline(results: Json, name: str) -> Table:
         pair = next(
             (p for p in table["pairs"] if (p["a"], p["b"]) == (entry["method"], BASELINE)), None
         )
-        judged = ["", "", "" if table["learnt"] else "no better than guessing", ""]
+        judged, remedy = ["did not learn" * (entry["method"] in table["not_learnt"]), "", ""], ""
         if pair:
-            judged = [
-                signed(pair["difference"]),
-                _interval(pair),
-                pair["verdict"],
-                pair["remedy"] or "",
-            ]
-        rows.append([model_name(entry), entry["method"], spread(entry[verdict["metric"]]), *judged])
+            judged = [pair["verdict"], signed(pair["difference"]), _interval(pair)]
+            remedy = pair["remedy"] or ""
+        score = spread(entry[verdict["metric"]])
+        rows.append([model_name(entry), entry["method"], *judged, score, remedy])
     metric = METRIC_NAMES[verdict["metric"]]
-    header = ["Model", "Method", metric[0].upper() + metric[1:], "Gain", "95% interval", "Verdict"]
+    header = ["Model", "Method", "Verdict", "Gain", "95% interval", metric[0].upper() + metric[1:]]
     if not any(row[-1] for row in rows):
-        return Table(header, [row[:-1] for row in rows], range(2, 5))
-    return Table([*header, "To settle it"], rows, range(2, 5))
+        return Table(header, [row[:-1] for row in rows], range(3, 6))
+    return Table([*header, "To settle it"], rows, range(3, 6))
 
 
 def all_pairs(results: Json, name: str) -> Table:

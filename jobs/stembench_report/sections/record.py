@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from stembench.results import PAPER
 from stembench.study_file import to_yaml
 from stembench_report.blocks import Block, Fold, Heading, Listing, Paragraph, Table, numeric
 from stembench_report.methods_paragraph import methods_paragraph
@@ -17,7 +18,9 @@ def section(results: Json) -> Iterator[Block]:
     yield from _missing(results)
     yield Heading(2, "The record")
     if results["runs"]:
-        files = Paragraph("The folder paper/ has this text, the tables and the figures as files.")
+        files = Paragraph(
+            f"The folder {PAPER}/ has this text, the tables and the figures as files."
+        )
         yield Fold("Methods, for a paper", [Paragraph(methods_paragraph(results)), files])
     yield Fold("Inputs, rows and splits", list(_inputs(results)))
     if results["runs"]:

@@ -1,6 +1,5 @@
 """The workflow's last pod, which publishes the report however the tasks ended."""
 
-import json
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -8,7 +7,7 @@ from stembench import specs
 from stembench.argo.run import Run
 from stembench.errors import Missing
 from stembench.plan import Plan
-from stembench.results import Results
+from stembench.results import Results, read_results, write_report
 from stembench.store import Store
 
 
@@ -34,22 +33,18 @@ def finish(store: Store, uid: str, succeeded: bool, outputs: Path) -> None:
 def publish(plan: Plan, store: Store, folder: str) -> Results:
     """Write the report to its own folder and, if it has news, to `latest` beside that."""
     latest = PurePosixPath(folder).with_name("latest")
-    previous = _read_results(store, f"{latest}/results.json")
-    results: Results = specs.service("report")(plan, store, previous)
+    complete = latest.with_name("complete.json")  # so that a failed run is never the yardstick
+    results: Results = specs.service("report")(
+        plan, store, read_results(store.files, str(complete))
+    )
+    write_report(results.files, store.files, f"{folder}/")
     # A run with no news leaves `latest` alone, so that it still says what last changed.
-    has_news = previous is None or _substance(previous) != _substance(results.data)
-    for target in [folder, latest] if has_news else [folder]:
-        # results.json comes last, so a retry of a half-written report has news too.
-        for name, content in results.files.items():
-            store.files.write(f"{target}/{name}", content)
+    shown = read_results(store.files, f"{latest}/results.json")
+    if shown is None or _substance(shown) != _substance(results.data):
+        write_report(results.files, store.files, f"{latest}/")
+    if not results.missing:
+        store.files.write(str(complete), results.files["results.json"])
     return results
-
-
-def _read_results(store: Store, name: str) -> dict[str, Any] | None:
-    try:
-        return dict(json.loads(store.files.read(name)))
-    except (FileNotFoundError, ValueError):
-        return None
 
 
 def _substance(results: dict[str, Any]) -> dict[str, Any]:

@@ -24,6 +24,9 @@ def read_parameters(encoded: str, base: str) -> tuple[Study, bool]:
     for name in given.keys() - NAMES:
         raise BadInput(unknown("parameter", name, NAMES))
     given = {name: value.strip() for name, value in given.items() if value and value.strip()}
+    for column, file in {"text": "dataset", "label": "dataset", "corpus-text": "corpus"}.items():
+        if column in given and file not in given:
+            raise BadInput(f"the parameter {column} needs the parameter {file} too.")
     gpu = given.get("gpu", "false").lower()
     if gpu not in ("true", "false"):
         raise BadInput(f"{ORIGIN}: gpu is true or false.")

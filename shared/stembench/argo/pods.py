@@ -7,8 +7,9 @@ from functools import cache
 
 from stembench.plan import Plan, Pod, Task
 
-# The lists that the chart's WorkflowTemplate loops over.
-LOOPS = ("prepare", "normalise", "linear", "cell", "neural", "cell-gpu", "neural-gpu")
+# The lists that the chart's WorkflowTemplate loops over. Argo starts them in order of name,
+# so pods that wait for a GPU never hold up the quick classifiers.
+LOOPS = ("prepare", "normalise", "bag-of-words", "cell", "neural", "cell-gpu", "neural-gpu")
 
 # Quick tasks share a pod until their inputs add up to this, which is some seconds of work.
 BYTES_PER_POD = 16 << 20
@@ -36,7 +37,7 @@ def assign(
     cells: dict[str, Pod] = {}  # by the key of their embed task
     for task in (task for key, task in plan.tasks.items() if key not in done):
         if not task.is_slow:
-            quick["linear" if task.stage == "classify" else task.stage].append(task)
+            quick["bag-of-words" if task.stage == "classify" else task.stage].append(task)
         elif task.stage == "embed":
             loops["cell" + device].append(name := add([task]))
             cells[task.key] = pods[name]

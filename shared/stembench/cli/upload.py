@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from stembench.cli import common
+from stembench.errors import BadInput
 
 
 @click.command()
@@ -19,7 +20,12 @@ def upload(files: tuple[str, ...], folder: str, **place: Any) -> None:
     paths = {Path(file).name: Path(file) for file in files}
     if len(paths) < len(files):
         raise click.UsageError("Two files have one name, so one would replace the other.")
-    with Cluster(**place).store() as store:
+    cluster = Cluster(**place)
+    with cluster.store() as store:
+        if cluster.inputs != f"{store.location}/inputs":
+            raise BadInput(
+                f"this cluster only reads its inputs, from {cluster.inputs}. Put it there."
+            )
         for name, path in paths.items():
             target = "/".join(filter(None, ["inputs", folder.strip("/"), name]))
             store.files.upload(target, path)

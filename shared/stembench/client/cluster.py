@@ -61,6 +61,7 @@ class Cluster:
         if "stembench/store" not in annotations:
             raise BadInput(f"the WorkflowTemplate {template} is not from stembench's chart.")
         self._store = json.loads(annotations["stembench/store"])
+        self.inputs: str = annotations["stembench/inputs"]
 
     def workflow(self, name: str) -> Resource:
         return self._get("workflow", name, "It may have been cleaned up; submit the study again.")

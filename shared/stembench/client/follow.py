@@ -3,13 +3,16 @@
 import base64
 import gzip
 import json
+import re
 import time
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path, PurePosixPath
 
 from stembench.argo.run import Run
 from stembench.client.cluster import Cluster, Resource, Unreachable
 from stembench.errors import BadInput, Missing, StembenchError
+from stembench.results import write_report
 from stembench.store.folder import Folder
 
 SECONDS_BETWEEN_LOOKS = 3
@@ -60,8 +63,10 @@ def fetch_report(cluster: Cluster, workflow: Resource, out: Path | None) -> tupl
         if run is None or run.summary is None:
             return None
         out = out or Path(f"{PurePosixPath(run.report).parent.name}-report")
-        for name in store.files.list(run.report):
-            Folder(out).write(name, store.files.read(f"{run.report}/{name}"))
+        names = store.files.list(run.report)
+        write_report(
+            {name: store.files.read(f"{run.report}/{name}") for name in names}, Folder(out)
+        )
     return run.summary, out
 
 
@@ -69,14 +74,14 @@ def failure(workflow: Resource) -> StembenchError | None:
     """The first failure that no retry mended, with the exit status that its pod had."""
     if workflow["status"]["phase"] == "Succeeded":
         return None
-    pods = {pod["id"]: pod for pod in nodes(workflow, "Pod")}
-    lasting = [
-        attempts[-1]
-        for retry in nodes(workflow, "Retry")
-        if retry["phase"] != "Succeeded"
-        and (attempts := [pods[child] for child in retry.get("children", ()) if child in pods])
-    ]
-    first = min(lasting, key=lambda pod: pod["startedAt"], default=workflow["status"])
+    pods = nodes(workflow, "Pod")
+    # A retry's name is its first attempt's, with another number in brackets.
+    last_attempts = {
+        re.sub(r"\(\d+\)$", "", pod["name"]): pod
+        for pod in sorted(pods, key=itemgetter("startedAt"))
+    }
+    lasting = (pod for pod in last_attempts.values() if pod["phase"] != "Succeeded")
+    first = next(lasting, workflow["status"])
     kinds = {"2": BadInput, "3": Missing}
     kind = kinds.get(first.get("outputs", {}).get("exitCode"), StembenchError)
     return kind(f"the workflow {workflow['metadata']['name']} failed: {first.get('message')}")

@@ -1,5 +1,6 @@
 """A store's files under a prefix of an S3 bucket."""
 
+import mimetypes
 import time
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,9 @@ class Bucket:
             return bytes(self.client.get_object(**self._address(name))["Body"].read())
 
     def write(self, name: str, content: bytes) -> None:
+        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"  # so browsers show pages
         with s3.explained(self.location):
-            self.client.put_object(**self._address(name), Body=content)
+            self.client.put_object(**self._address(name), Body=content, ContentType=kind)
 
     def create(self, name: str, content: bytes) -> bool:
         for _ in range(5):

@@ -210,11 +210,9 @@ def start_node():
 def start_argo():
     """Run Argo's controller with no more rights than its own manifests give it."""
     create("Namespace", "argo")
-    for part in ("base/crds/full", "cluster-install-no-crds/workflow-controller-rbac"):
-        run(
-            "kubectl", "apply", "--server-side", "--namespace=argo", "--kustomize", MANIFESTS / part
-        )
-    create("ServiceAccount", "argo", "argo")
+    resources = run("kubectl", "kustomize", MANIFESTS / "cluster-install").split("\n---\n")
+    no_pods = [resource for resource in resources if "\nkind: Deployment\n" not in resource]
+    run("kubectl", "apply", "--server-side", "--filename=-", input="\n---\n".join(no_pods))
     retry("kubectl", "wait", "crd", "--all", "--for=condition=Established")
     token = run("kubectl", "create", "token", "argo", "--namespace=argo", "--duration=24h").strip()
     for number, instance in enumerate(INSTANCE_IDS):
