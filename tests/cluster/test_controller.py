@@ -45,31 +45,37 @@ def test_parameters_reach_the_first_pod_as_they_were_given(release, file):
     assert given["dataset"] == odd
 
 
-def test_a_lost_pod_is_retried_and_the_last_retry_changes_pool(release):
+def test_retries_get_more_memory_only_for_want_of_it_and_the_last_changes_pool(release):
+    """The test marks each waiting pod as failed, with a message that a kubelet would give."""
     release.install(stages=NOWHERE, retry={"limit": 2, "lastNodeSelector": {"pool": "steady"}})
-    name, pools = start_at(release, "embed"), []
-    for _ in range(3):
-        [pod] = eventually(lambda: release.pods(name, "embed"))
-        pools.append(pod["spec"]["nodeSelector"]["pool"])
-        assert main_of(pod)["resources"]["limits"]["memory"] == "2Gi"
-        release.kubectl("delete", "pod", pod["metadata"]["name"])
-    assert pools == ["absent", "absent", "steady"]
+    name, seen = start_at(release, "embed"), []
+    for message in ("The node was low on resource: memory.", "imminent node shutdown", "lost"):
+        [pod] = eventually(
+            lambda: [p for p in release.pods(name, "embed") if p["status"]["phase"] == "Pending"]
+        )
+        memory = main_of(pod)["resources"]["limits"]["memory"]
+        seen.append((memory, pod["spec"]["nodeSelector"]["pool"]))
+        failed = json.dumps({"status": {"phase": "Failed", "message": message}})
+        release.kubectl(
+            "patch", "pod", pod["metadata"]["name"], "--subresource=status", "-p", failed
+        )
+    assert seen == [("2Gi", "absent"), ("4Gi", "absent"), ("2Gi", "steady")]
     eventually(lambda: release.pods(name, "report"))
     assert len(release.attempts(name, "embed")) == 3
 
 
 def test_deadlines_end_a_workflow_whose_pods_can_never_be_scheduled(release):
-    release.install(stages=NOWHERE, deadlineSeconds=5, reportDeadlineSeconds=10)
+    release.install(stages=NOWHERE, deadlineSeconds=15, reportDeadlineSeconds=15)
     name = release.submit(ROOT / "argo/demo.yaml")
-    eventually(lambda: release.pods(name, "report"))
-    assert "deadline" in release.attempts(name, "plan")[0]["message"]
 
     def has_ended():
-        # Argo sees a timeout only when it next looks at the workflow, which any change prompts.
+        # Argo sees a deadline only when it next looks at the workflow, which any change prompts.
         release.kubectl("annotate", "wf", name, "--overwrite", f"nudge={uuid.uuid4()}")
         return release.get("wf", name)["status"]["phase"] == "Failed"
 
-    eventually(has_ended, 120)
+    eventually(has_ended)
+    assert "deadline" in release.attempts(name, "plan")[0]["message"]
+    assert release.pods(name, "report")
     assert {node["message"] for node in release.attempts(name, "report")} == {"timeout"}
 
 

@@ -42,9 +42,12 @@ spec:
   activeDeadlineSeconds: {{ int .Values.deadlineSeconds }}
   ttlStrategy: {secondsAfterCompletion: {{ int .Values.cleanup.workflowSeconds }}}
   podGC: {strategy: {{ .Values.cleanup.pods }}, deleteDelayDuration: {{ .Values.cleanup.podDelay }}}
+  # Empty maps are left out: on an upgrade, server-side apply would turn one into a null.
   podMetadata:
-    labels: {{ toJson .Values.podLabels }}
-    annotations: {{ toJson .Values.podAnnotations }}
+    labels: {{ merge (dict "app.kubernetes.io/name" "stembench") .Values.podLabels | toJson }}
+    {{- with .Values.podAnnotations }}
+    annotations: {{ toJson . }}
+    {{- end }}
   {{- include "stembench.podSecurity" . | nindent 2 }}
   # Argo adds these two containers, and leaves them short of the restricted Pod Security level.
   podSpecPatch: |

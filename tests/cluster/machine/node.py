@@ -125,6 +125,7 @@ def start_control_plane():
     start(
         "kube-apiserver",
         etcd_servers="http://127.0.0.1:2379",
+        watch_cache="false",  # the cache refuses some watches on an etcd as old as conda-forge's
         advertise_address=ADDRESS,
         service_cluster_ip_range=SERVICES,
         authorization_mode="RBAC",
