@@ -9,7 +9,7 @@ import uuid
 from pathlib import Path
 
 from stembench.client.cluster import Cluster
-from stembench.client.follow import nodes
+from stembench.client.follow import pod_nodes
 
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "charts/stembench"
@@ -90,7 +90,7 @@ class Release:
         return self.get("wf", name)
 
     def attempts(self, name, template):
-        found = nodes(self.get("wf", name), "Pod")
+        found = pod_nodes(self.get("wf", name))
         return sorted(
             (node for node in found if node["templateName"] == template),
             key=lambda node: node["name"],

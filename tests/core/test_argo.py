@@ -156,7 +156,7 @@ def test_a_cell_with_no_gpu_fails_for_good_and_the_report_names_it():
         work(plan, pod, store, Path("run"), gpu=True)
     finish(store, "run", False, Path("run"))
     assert "TensorFlow finds none" in Path("run/report.html").read_text()
-    assert "1 of 2 runs are missing" in Run.load(store, "run").summary
+    assert "1 of the study's runs are missing" in Run.load(store, "run").summary
     with pytest.raises(Missing):
         finish(store, "run", True, Path("run"))
 

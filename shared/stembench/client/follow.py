@@ -36,16 +36,16 @@ def await_end(cluster: Cluster, name: str, tell: Callable[[str], None]) -> Resou
         time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
-def nodes(workflow: Resource, kind: str) -> list[Resource]:
+def pod_nodes(workflow: Resource) -> list[Resource]:
     status = workflow.get("status", {})
     every = status.get("nodes", {})
     if packed := status.get("compressedNodes"):
         every = json.loads(gzip.decompress(base64.b64decode(packed)))
-    return [node for node in every.values() if node["type"] == kind]
+    return [node for node in every.values() if node["type"] == "Pod"]
 
 
 def describe(workflow: Resource) -> str:
-    pods = nodes(workflow, "Pod")
+    pods = pod_nodes(workflow)
     if not pods:
         return "Waiting for Argo to start the workflow."
     done = sum(pod["phase"] == "Succeeded" for pod in pods)
@@ -74,7 +74,7 @@ def failure(workflow: Resource) -> StembenchError | None:
     """The first failure that no retry mended, with the exit status that its pod had."""
     if workflow["status"]["phase"] == "Succeeded":
         return None
-    pods = nodes(workflow, "Pod")
+    pods = pod_nodes(workflow)
     # A retry's name is its first attempt's, with another number in brackets.
     last_attempts = {
         re.sub(r"\(\d+\)$", "", pod["name"]): pod
