@@ -84,9 +84,13 @@ class Release:
         source = arguments or ["--from=workflowtemplate/stembench"]
         return self.argo("submit", *source, *given, "-o", "name").strip()
 
+    def phase(self, name):
+        """None until the controller has seen the workflow."""
+        return self.get("wf", name).get("status", {}).get("phase")
+
     def ended(self, name, seconds=900):
         ends = ("Succeeded", "Failed", "Error")
-        eventually(lambda: self.get("wf", name).get("status", {}).get("phase") in ends, seconds)
+        eventually(lambda: self.phase(name) in ends, seconds)
         return self.get("wf", name)
 
     def attempts(self, name, template):

@@ -71,7 +71,7 @@ def test_deadlines_end_a_workflow_whose_pods_can_never_be_scheduled(release):
     def has_ended():
         # Argo sees a deadline only when it next looks at the workflow, which any change prompts.
         release.kubectl("annotate", "wf", name, "--overwrite", f"nudge={uuid.uuid4()}")
-        return release.get("wf", name)["status"]["phase"] == "Failed"
+        return release.phase(name) == "Failed"
 
     eventually(has_ended)
     assert "deadline" in release.attempts(name, "plan")[0]["message"]
