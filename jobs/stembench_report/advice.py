@@ -49,7 +49,7 @@ def _across(choices: dict[str, Json], datasets: int) -> tuple[str, str]:
 
 def dataset_advice(verdict: Json) -> str:
     choice = verdict["choice"]
-    sentences = [table_advice(choice, choice, verdict)]
+    sentences = [_what_to_use(choice, verdict)]
     if other := choice.get("runner_up"):
         doubt = "which is clearly lower" if other["behind"] else "and that gap may be luck"
         rival = f"`{other['method']}` with {model_name(other)}"
@@ -69,9 +69,9 @@ def dataset_advice(verdict: Json) -> str:
     return " ".join(sentences)
 
 
-def table_advice(model: Json, advice: Json, verdict: Json) -> str:
+def _what_to_use(advice: Json, verdict: Json) -> str:
     use = f"Use `{advice['method']}`" + (
-        f" with {model_name(model)}" if model["classifier"] else ""
+        f" with {model_name(advice)}" if advice["classifier"] else ""
     )
     unit = f"points of {METRIC_NAMES[verdict['metric']]}"
     sure = "with 95% confidence"
@@ -80,16 +80,16 @@ def table_advice(model: Json, advice: Json, verdict: Json) -> str:
 
     match advice["status"]:
         case "gain":
-            rivals = listed([f"`{method}`" for method in advice["rivals"]], "or")
+            rivals = _methods(advice["rivals"], "or")
             return (
                 f"{use}. It beats no normalisation by {points(advice['gain'])} {unit} "
                 f"({points(advice['low'])} to {points(advice['high'])}, {sure})."
             ) + f" It is not shown to be better than {rivals}." * bool(rivals)
         case "no gain" if advice["high"] <= 0:
-            others = listed([f"`{method}`" for method in advice["judged"]])
+            others = _methods(advice["judged"])
             return f"{use}: it beats {others}, {sure}."
         case "no gain":
-            others = listed([f"`{method}`" for method in advice["judged"]])
+            others = _methods(advice["judged"])
             bound = points_up(advice["high"])
             return f"{use}; any gain is below {bound} {unit} for {others}, {sure}." + _doubts(
                 advice, verdict
@@ -105,8 +105,12 @@ def table_advice(model: Json, advice: Json, verdict: Json) -> str:
     return f"{use} for now: no method has been compared with it."
 
 
+def _methods(names: list[str], last: str = "and") -> str:
+    return listed([f"`{name}`" for name in names], last)
+
+
 def _doubts(advice: Json, verdict: Json) -> str:
-    if better := listed([f"`{method}`" for method in advice["better_alone"]]):
+    if better := _methods(advice["better_alone"]):
         return f" Without that allowance, {better} would count as better; more data may confirm it."
     if advice["high"] > verdict["margin"]:
         return " A larger study would narrow that."
@@ -116,7 +120,7 @@ def _doubts(advice: Json, verdict: Json) -> str:
 def _idle_runs(table: Json) -> str:
     if len(table["not_learnt"]) == len(table["scores"]):
         return model_name(table)
-    return f"{model_name(table)} under {listed([f'`{name}`' for name in table['not_learnt']])}"
+    return f"{model_name(table)} under {_methods(table['not_learnt'])}"
 
 
 def _not_learnt(models: str, verdict: Json) -> str:

@@ -44,10 +44,8 @@ def paper_files(results: Json, blocks: list[Block]) -> Iterator[tuple[str, bytes
             "vocabulary": why.vocabulary(results, name),
         }
         for title, table in tables.items():
-            yield (
-                f"{slug}-{title}.csv",
-                as_csv(table).encode("utf-8-sig"),
-            )  # so Excel takes it as UTF-8
+            # The byte-order mark makes Excel read the file as UTF-8.
+            yield f"{slug}-{title}.csv", as_csv(table).encode("utf-8-sig")
             yield f"{slug}-{title}.tex", as_latex(table).encode()
     for figure in (block for block in flattened(blocks) if isinstance(block, Figure)):
         yield f"{figure.name}.svg", figure.svg.encode()

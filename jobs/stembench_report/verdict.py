@@ -54,10 +54,11 @@ def verdict(dataset: Dataset, study: Json) -> Json:
     ]
     # Any of these could have become the advice, so its interval must hold for all at once.
     among = max(1, sum(len(table.gains) for table in tables))
+    advised = [(table, _advise(table, among)) for table in tables]
     fixed = study["datasets"][dataset.name]["test"]
     can_fold, rows = len(dataset.folds) == 1 and not fixed, "test" if fixed else "labelled"
 
-    def described(table: Table) -> Json:
+    def described(table: Table, advice: Json) -> Json:
         remedies = {
             (pair.a, pair.b): remedy(pair, len(table.pairs), margin, can_fold, rows)
             for pair in table.pairs
@@ -69,7 +70,7 @@ def verdict(dataset: Dataset, study: Json) -> Json:
             "scores": {name: every[name].scores.tolist() for name in dataset.tables[table.model]},
             "not_learnt": list(table.idle),
             "pairs": [p.as_row() | {"remedy": remedies.get((p.a, p.b))} for p in table.pairs],
-            "advice": _advise(table, among),
+            "advice": advice,
         }
 
     return {
@@ -77,8 +78,8 @@ def verdict(dataset: Dataset, study: Json) -> Json:
         "margin": margin,
         "guess": guessing.mean,
         "comparisons": among,
-        "tables": list(map(described, tables)),
-        "choice": _choose(tables, among),
+        "tables": [described(table, advice) for table, advice in advised],
+        "choice": _choose(advised),
     }
 
 
@@ -135,18 +136,18 @@ def _advise(table: Table, among: int) -> Json:
     return {"method": best, "status": "gain", **found}
 
 
-def _choose(tables: list[Table], among: int) -> Json:
+def _choose(advised: list[tuple[Table, Json]]) -> Json:
     """The model that scores highest with its advised method, and how it stands to the next."""
-    advised = [(table, _advise(table, among)) for table in tables if table.methods]
     ranked = sorted(
         (
             (table.methods[advice["method"]], table.model._asdict() | advice)
             for table, advice in advised
+            if table.methods
         ),
         key=lambda entry: -entry[0].mean,
     )
     if not ranked:
-        status = "not learnt" if tables else "nothing to compare"
+        status = "not learnt" if advised else "nothing to compare"
         return {"classifier": None, "embedding": None, "method": BASELINE, "status": status}
     (first, choice), *others = ranked
     choice["score"] = first.mean
