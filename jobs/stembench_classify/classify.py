@@ -5,7 +5,9 @@ import numpy as np
 from stembench import specs, tokens
 from stembench.folds import Role, tested_rows
 from stembench.workspace import Array, Facts, Output, Workspace, part_of
-from stembench_classify.problem import Problem, Rows, Trained, Vectors
+from stembench_classify.predictions import predict
+from stembench_classify.problem import Problem, Rows, Vectors
+from stembench_classify.weighting import train_and_choose
 
 
 def classify(workspace: Workspace) -> Facts:
@@ -16,6 +18,7 @@ def classify(workspace: Workspace) -> Facts:
     texts, words = list(tokens.texts(normalised)), normalised.json("words.json")
     labels, folds = dataset.array("labels.npy"), dataset.array("folds.npy")
     scores = np.zeros((len(labels), len(dataset.facts["classes"])), np.float32)
+    predictions = np.zeros(labels.shape, np.int8 if labels.ndim == 2 else np.int32)
 
     def rows(chosen: Array) -> Rows:
         return Rows([texts[row] for row in np.flatnonzero(chosen)], labels[chosen])
@@ -33,18 +36,25 @@ def classify(workspace: Workspace) -> Facts:
             needs_gpu=workspace.needs_gpu,
             progress=part_of(workspace.progress, number, len(folds)),
         )
-        trained: Trained = spec.load()(problem, settings)
-        scores[roles == Role.TEST] = trained.score(rows(roles == Role.TEST).texts)
+        trained, fold_facts = train_and_choose(
+            lambda problem: spec.load()(problem, settings),
+            problem,
+            workspace.settings.get("class_weights", False),
+            workspace.settings.get("metric"),
+        )
+        test = roles == Role.TEST
+        scores[test] = trained.score(rows(test).texts)
+        predictions[test] = predict(scores[test], trained.threshold)
         if number == 0:  # the other folds' models would multiply the store's size for little use
             trained.save(workspace.out / "model")
-        facts.append(trained.facts)
+        facts.append(fold_facts)
         workspace.device, workspace.libraries = trained.device, trained.libraries
 
     if not np.isfinite(scores).all():
         raise ArithmeticError("the training diverged. Lower the learning rate.")
-    tested = scores[tested_rows(folds)]
-    np.save(workspace.out / "scores.npy", tested)
-    np.save(workspace.out / "predictions.npy", tested.argmax(axis=1).astype(np.int32))
+    tested = tested_rows(folds)
+    np.save(workspace.out / "scores.npy", scores[tested])
+    np.save(workspace.out / "predictions.npy", predictions[tested])
     return {"folds": facts}
 
 

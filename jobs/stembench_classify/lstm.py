@@ -10,6 +10,7 @@ import tensorflow as tf
 
 from stembench.errors import Missing
 from stembench.workspace import Array, save_json
+from stembench_classify.predictions import measure, predict
 from stembench_classify.problem import Problem, Trained
 from stembench_classify.sequences import PADDING, Encoder, batches
 from stembench_classify.spec import LstmSettings
@@ -23,7 +24,7 @@ def epochs_for(steps_per_epoch: int) -> int:
     return max(FEWEST_EPOCHS, min(MOST_EPOCHS, math.ceil(STEPS_TO_TRAIN_FOR / steps_per_epoch)))
 
 
-def build(matrix: Array, classes: int, settings: LstmSettings) -> keras.Model:
+def build(matrix: Array, problem: Problem, settings: LstmSettings) -> keras.Model:
     rows = keras.Input((None,), dtype="int32")
     embedding = keras.layers.Embedding(
         *matrix.shape, embeddings_initializer="zeros", weights=matrix
@@ -35,9 +36,9 @@ def build(matrix: Array, classes: int, settings: LstmSettings) -> keras.Model:
         # Padding comes last and so changes no earlier output: only the pooling needs a mask.
         real = keras.ops.expand_dims(keras.ops.not_equal(rows, PADDING), -1)
         state = keras.ops.max(keras.ops.where(real, state, -1.0), axis=1)
-    if classes == 2:
-        return keras.Model(rows, keras.layers.Dense(1, activation="sigmoid")(state))
-    return keras.Model(rows, keras.layers.Dense(classes, activation="softmax")(state))
+    outputs = 1 if problem.binary else problem.classes
+    activation = "sigmoid" if problem.binary or problem.multi_label else "softmax"
+    return keras.Model(rows, keras.layers.Dense(outputs, activation=activation)(state))
 
 
 def train(problem: Problem, settings: LstmSettings) -> Trained:
@@ -55,33 +56,39 @@ def train(problem: Problem, settings: LstmSettings) -> Trained:
     random = np.random.default_rng(problem.seed)
 
     encoder = Encoder(problem, problem.vectors, settings)
-    texts, labels = encoder.encode(problem.train.texts), problem.train.labels
+    texts = encoder.encode(problem.train.texts)
+    labels = problem.train.labels.reshape(len(texts), -1).astype(np.int32)
+    weights = problem.weights(labels).astype(np.float32)
+    threshold = 0.5 if problem.multi_label else None
     steps = math.ceil(len(texts) / settings.batch_size)
     epochs = settings.epochs or epochs_for(steps)
     # The last state depends on the padding, so it needs the same amount in every batch.
     width = settings.max_tokens if settings.pooling == "last" else None
-    model = build(encoder.matrix, problem.classes, settings)
-    step, predict = _graphs(model, problem.classes, settings, steps * epochs)
+    model = build(encoder.matrix, problem, settings)
+    step, forward = _graphs(model, problem, settings, steps * epochs)
 
     def score(unseen: list[Array]) -> Array:
         scores = np.zeros((len(unseen), problem.classes), np.float32)
         for rows, padded in batches(encoder.encode(unseen), SCORING_BATCH, width):
-            odds = predict(padded).numpy()
-            scores[rows] = np.hstack([1 - odds, odds]) if problem.classes == 2 else odds
+            odds = forward(padded).numpy()
+            scores[rows] = np.hstack([1 - odds, odds]) if problem.binary else odds
         return scores
 
+    def merit(epoch: int) -> tuple[float, float]:
+        return curve[epoch][f"validation_{problem.metric}"], -curve[epoch]["validation_loss"]
+
     curve: list[dict[str, float]] = []
-    kept, weights = 0, None
+    kept, state = 0, None
     for epoch in range(epochs):
         loss = 0.0
         for number, (rows, padded) in enumerate(batches(texts, settings.batch_size, width, random)):
-            loss += float(step(padded, labels[rows])) * len(rows) / len(texts)
+            loss += float(step(padded, labels[rows], weights[rows])) * len(rows) / len(texts)
             problem.progress((epoch * steps + number + 1) / (epochs * steps))
-        validation = _validate(score(problem.validation.texts), problem.validation.labels)
+        validation = _validate(problem, score(problem.validation.texts), threshold)
         curve.append({"loss": loss, **validation})
-        if not settings.keep_best_epoch or _merit(curve[epoch]) >= _merit(curve[kept]):
-            kept, weights = epoch, model.get_weights()
-    model.set_weights(weights)
+        if not settings.keep_best_epoch or merit(epoch) >= merit(kept):
+            kept, state = epoch, model.get_weights()
+    model.set_weights(state)
 
     def save(stem: Path) -> None:
         model.save(f"{stem}.keras")
@@ -89,11 +96,12 @@ def train(problem: Problem, settings: LstmSettings) -> Trained:
 
     return Trained(
         score=score,
+        threshold=threshold,
+        validation_scores=score(problem.validation.texts),
         save=save,
         facts={
             "curve": curve,
             "epoch_kept": kept + 1,
-            "validation_accuracy": curve[kept]["validation_accuracy"],
             "parameters": sum(math.prod(weight.shape) for weight in model.trainable_weights),
         },
         device="gpu" if has_gpu else "cpu",
@@ -101,38 +109,41 @@ def train(problem: Problem, settings: LstmSettings) -> Trained:
     )
 
 
-def _graphs(model: keras.Model, classes: int, settings: LstmSettings, steps: int) -> Any:
+def _graphs(model: keras.Model, problem: Problem, settings: LstmSettings, steps: int) -> Any:
     """A training step and a prediction, each traced once for batches of any shape."""
     rate = settings.learning_rate
     optimiser = keras.optimizers.Adam(
         keras.optimizers.schedules.CosineDecay(rate, steps) if settings.decay else rate
     )
     optimiser.build(model.trainable_weights)
-    losses = keras.losses
-    loss_of = (
-        losses.BinaryCrossentropy() if classes == 2 else losses.SparseCategoricalCrossentropy()
-    )
 
-    def step(padded: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
+    def losses(labels: tf.Tensor, odds: tf.Tensor) -> tf.Tensor:
+        if problem.binary or problem.multi_label:
+            return keras.ops.binary_crossentropy(tf.cast(labels, odds.dtype), odds)
+        return keras.ops.sparse_categorical_crossentropy(labels[:, 0], odds)[:, None]
+
+    def step(padded: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
         with tf.GradientTape() as tape:
-            loss = loss_of(labels[:, None], model(padded, training=True))
+            loss = tf.reduce_mean(weights * losses(labels, model(padded, training=True)))
         optimiser.apply(tape.gradient(loss, model.trainable_weights))
         return loss
 
-    padded, labels = tf.TensorSpec((None, None), tf.int32), tf.TensorSpec((None,), tf.int32)
+    padded = labels = tf.TensorSpec((None, None), tf.int32)
+    weights = tf.TensorSpec((None, None), tf.float32)
     return (
-        tf.function(step, input_signature=[padded, labels], autograph=False),
+        tf.function(step, input_signature=[padded, labels, weights], autograph=False),
         tf.function(lambda rows: model(rows), input_signature=[padded], autograph=False),
     )
 
 
-def _validate(scores: Array, labels: Array) -> dict[str, float]:
-    right = scores[np.arange(len(labels)), labels]
+def _validate(problem: Problem, scores: Array, threshold: float | None) -> dict[str, float]:
+    labels, predictions = problem.validation.labels, predict(scores, threshold)
+    if problem.multi_label:
+        right = np.where(labels, scores, 1 - scores)
+    else:
+        right = scores[np.arange(len(labels)), labels]
     return {
         "validation_loss": float(-np.log(right.clip(1e-7)).mean()),
-        "validation_accuracy": float((scores.argmax(axis=1) == labels).mean()),
+        "validation_accuracy": measure("accuracy", labels, predictions),
+        f"validation_{problem.metric}": measure(problem.metric, labels, predictions),
     }
-
-
-def _merit(epoch: dict[str, float]) -> tuple[float, float]:
-    return epoch["validation_accuracy"], -epoch["validation_loss"]

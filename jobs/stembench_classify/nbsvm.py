@@ -1,5 +1,6 @@
 """NB-SVM (Wang and Manning, 2012): a linear SVM on n-grams weighted by naive Bayes."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -34,12 +35,14 @@ def presence(texts: list[Array], features: Array) -> csr_matrix:
 class OneClass:
     """Tells one class from the rest."""
 
-    def __init__(self, rows: csr_matrix, members: Array, settings: NbsvmSettings) -> None:
+    def __init__(
+        self, rows: csr_matrix, members: Array, weights: Array, settings: NbsvmSettings
+    ) -> None:
         inside, outside = (
             settings.smoothing + side @ rows for side in (members * 1.0, ~members * 1.0)
         )
         self.ratios = np.log(inside / inside.sum()) - np.log(outside / outside.sum())
-        svm = LinearSVC(C=settings.c, random_state=0).fit(self._weigh(rows), members)
+        svm = LinearSVC(C=settings.c, random_state=0).fit(self._weigh(rows), members, weights)
         self.weights, self.bias = svm.coef_[0], svm.intercept_[0]
 
     def _weigh(self, rows: csr_matrix) -> csr_matrix:
@@ -50,39 +53,44 @@ class OneClass:
         return np.asarray(self._weigh(rows) @ self.weights + self.bias)
 
 
-def _scores(models: list[OneClass], rows: csr_matrix) -> Array:
-    scores = [model.score(rows) for model in models]
-    return np.column_stack([-scores[0], scores[0]] if len(models) == 1 else scores)
-
-
 def train(problem: Problem, settings: NbsvmSettings) -> Trained:
     def coded(texts: list[Array]) -> list[Array]:
         return [ngram_codes(text, settings.ngrams) for text in texts]
 
     def fit(rows: csr_matrix, labels: Array) -> list[OneClass]:
-        classes = [1] if problem.classes == 2 else range(problem.classes)
-        return [OneClass(rows, labels == name, settings) for name in classes]
+        classes = [1] if problem.binary else range(problem.classes)
+        sides = (
+            labels[:, name] == 1 if problem.multi_label else labels == name for name in classes
+        )
+        return [OneClass(rows, members, problem.weights(members), settings) for members in sides]
+
+    def score(models: list[OneClass], rows: csr_matrix) -> Array:
+        scores = [model.score(rows) for model in models]
+        return np.column_stack([-scores[0], scores[0]] if problem.binary else scores)
 
     texts = coded(problem.train.texts + problem.validation.texts)
     labels = np.concatenate([problem.train.labels, problem.validation.labels])
     features = np.unique(np.concatenate(texts))
     rows, cut = presence(texts, features), len(problem.train.labels)
 
-    # Nothing is tuned here, so once the validation rows have given a score they train too.
-    trial = _scores(fit(rows[:cut], labels[:cut]), rows[cut:]).argmax(axis=1)
-    models = fit(rows, labels)
+    trial = fit(rows[:cut], labels[:cut])
+
+    @cache
+    def final() -> list[OneClass]:
+        """Once the validation rows have given a score they train too, if this model is kept."""
+        return fit(rows, labels)
 
     def save(stem: Path) -> None:
+        models = final()
         np.save(f"{stem}-ngrams.npy", features)
         np.save(f"{stem}-ratios.npy", np.array([model.ratios for model in models], np.float32))
         np.save(f"{stem}-weights.npy", np.array([model.weights for model in models], np.float32))
         save_json(Path(f"{stem}-biases.json"), [model.bias for model in models])
 
     return Trained(
-        score=lambda texts: _scores(models, presence(coded(texts), features)),
+        score=lambda texts: score(final(), presence(coded(texts), features)),
+        threshold=0.0 if problem.multi_label else None,
+        validation_scores=score(trial, rows[cut:]),
         save=save,
-        facts={
-            "validation_accuracy": float((trial == labels[cut:]).mean()),
-            "parameters": len(models) * (len(features) + 1),
-        },
+        facts={"parameters": len(trial) * (len(features) + 1)},
     )

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from stembench.workspace import Array, Facts, Progress
 
 
 class Rows(NamedTuple):
     texts: list[Array]  # of indexes into Problem.words
-    labels: Array
+    labels: Array  # a class per row or, if multi-label, rows by classes of 0 and 1
 
 
 class Vectors(NamedTuple):
@@ -29,11 +31,37 @@ class Problem:
     threads: int
     needs_gpu: bool
     progress: Progress
+    class_weights: bool = False
+    metric: str = "accuracy"  # for any choice that the validation rows make, such as an epoch
+
+    @property
+    def multi_label(self) -> bool:
+        return self.train.labels.ndim == 2
+
+    @property
+    def binary(self) -> bool:
+        return self.classes == 2 and not self.multi_label
+
+    def weights(self, labels: Array) -> Array:
+        """A weight for each of these labels, in their shape, with a mean of 1.
+
+        With class weights all classes weigh the same in total, as do each label's yes and no.
+        """
+        if not self.class_weights:
+            return np.ones(labels.shape)
+        return np.apply_along_axis(_balanced, 0, labels)
+
+
+def _balanced(labels: Array) -> Array:
+    _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return np.asarray(len(labels) / (len(sizes) * sizes[classes]))
 
 
 @dataclass(frozen=True)
 class Trained:
-    score: Callable[[list[Array]], Array]  # texts by classes; the highest score wins
+    score: Callable[[list[Array]], Array]  # texts by classes
+    threshold: float | None  # if multi-label, the score that a label must pass; else None
+    validation_scores: Array  # from a model that did not train on the validation rows
     save: Callable[[Path], None]  # takes the start of its files' names
     facts: Facts
     device: str = "cpu"

@@ -65,7 +65,10 @@ def test_the_stored_lstm_is_the_best_epoch_and_gives_the_stored_scores():
 
 def test_vectors_train_only_when_asked_to():
     matrix = np.ones((10, 4), np.float32)
-    frozen, free = (lstm.build(matrix, 2, LstmSettings(train_vectors=on)) for on in (False, True))
+    problem = SimpleNamespace(binary=True)
+    frozen, free = (
+        lstm.build(matrix, problem, LstmSettings(train_vectors=on)) for on in (False, True)
+    )
     assert len(free.trainable_weights) == len(frozen.trainable_weights) + 1
     assert np.array_equal(frozen.get_weights()[0], matrix)
 
