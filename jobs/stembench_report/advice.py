@@ -5,7 +5,7 @@ from collections import defaultdict
 from stembench.study import BASELINE
 from stembench_report.gaps import FEWEST_SEEDS
 from stembench_report.stored import Json
-from stembench_report.wording import METRIC_NAMES, listed, model_name, points, points_up
+from stembench_report.wording import listed, metric_name, model_name, points, points_up
 
 CONCLUSIVE = ("gain", "no gain")
 
@@ -73,7 +73,7 @@ def _what_to_use(advice: Json, verdict: Json) -> str:
     use = f"Use `{advice['method']}`" + (
         f" with {model_name(advice)}" if advice["classifier"] else ""
     )
-    unit = f"points of {METRIC_NAMES[verdict['metric']]}"
+    unit = f"points of {metric_name(verdict)}"
     sure = "with 95% confidence"
     if verdict["comparisons"] > 1:
         sure += f", allowing for all {verdict['comparisons']} comparisons with `{BASELINE}`"
@@ -125,7 +125,7 @@ def _idle_runs(table: Json) -> str:
 
 def _not_learnt(models: str, verdict: Json) -> str:
     return (
-        f"{models} did no better than always guessing the commonest class "
-        f"({verdict['guess']:.1%} {METRIC_NAMES[verdict['metric']]}) by more than luck, "
+        f"{models} did no better than always guessing {verdict['guessed']} "
+        f"({verdict['guess']:.1%} {metric_name(verdict)}) by more than luck, "
         "so no conclusion is drawn from those runs."
     )

@@ -1,5 +1,6 @@
 """Says what differs between two reports on one study."""
 
+from stembench.earlier import filled
 from stembench_report.collect import GROUP
 from stembench_report.stored import Json
 
@@ -7,6 +8,7 @@ from stembench_report.stored import Json
 def changes(before: Json, now: Json) -> Json:
     old, new = _files(before), _files(now)
     was, becomes = _accuracy(before), _accuracy(now)
+    settings = filled(before["study"])
     return {
         "method_before": before["recommendation"]["method"],
         "files": {
@@ -14,9 +16,7 @@ def changes(before: Json, now: Json) -> Json:
             "changed": [name for name in new if old.get(name, new[name]) != new[name]],
             "removed": [name for name in old if name not in new],
         },
-        "settings": [
-            key for key, value in now["study"].items() if before["study"].get(key) != value
-        ],
+        "settings": [key for key, value in now["study"].items() if settings.get(key) != value],
         "accuracy": [
             {
                 **dict(zip(GROUP, group, strict=True)),

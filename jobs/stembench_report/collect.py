@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from stembench import __version__
+from stembench.workspace import Array
 from stembench_report import metrics
 from stembench_report.advice import recommend
 from stembench_report.dataset import Dataset, Model, Run, load_dataset
 from stembench_report.explain import explain
+from stembench_report.outcomes import Outcomes
 from stembench_report.stored import Json, Stored
 from stembench_report.verdict import verdict
 
@@ -72,32 +74,44 @@ def _files(stored: Stored, key: str) -> Json:
 
 
 def _describe(dataset: Dataset) -> Json:
+    truth, classes = dataset.truth, dataset.facts["classes"]
     return {
         **dataset.facts,
-        "positive": None
-        if dataset.positive is None
-        else dataset.facts["classes"][dataset.positive],
-        "test_rows": len(dataset.truth),
-        "commonest_class_accuracy": float((dataset.truth == dataset.commonest).mean()),
+        "multi_label": dataset.multi_label,
+        "positive": None if dataset.positive is None else classes[dataset.positive],
+        "test_rows": len(truth),
+        "test_groups": None if dataset.groups is None else int(dataset.groups.max()) + 1,
+        "commonest_class_accuracy": None
+        if dataset.multi_label
+        else float((truth == dataset.commonest).mean()),
     }
 
 
+def _scores(dataset: Dataset, predictions: Array) -> Json:
+    truth, classes = dataset.truth, len(dataset.facts["classes"])
+    counts = Outcomes.of(truth, predictions).counts(classes)
+    found = {"by_class": {name: rows.tolist() for name, rows in counts._asdict().items()}}
+    if dataset.multi_label:
+        return metrics.multi_label_scores(truth, predictions, dataset.positive) | found
+    matrix = metrics.confusion(truth, predictions, classes)
+    # True class, predicted class, rows. Most cells are empty when there are many classes.
+    cells = np.column_stack([*matrix.nonzero(), matrix[matrix.nonzero()]]).tolist()
+    return metrics.scores(matrix, dataset.positive) | found | {"confusion": cells}
+
+
 def _run(stored: Stored, dataset: Dataset, run: Run) -> Json:
-    matrix = metrics.confusion(dataset.truth, run.predictions, len(dataset.facts["classes"]))
     manifest = stored.done[run.cell.key]
     folds, libraries = manifest.facts["folds"], manifest.libraries
     if run.cell.embedding and (embedded := stored.done.get(stored.input_of(run.cell, "vectors"))):
         libraries = embedded.libraries | libraries
     return {
         **run.cell.model_dump(),
-        **metrics.scores(matrix, dataset.positive),
+        **_scores(dataset, run.predictions),
         "validation_accuracy": fmean(fold["validation_accuracy"] for fold in folds),
         "test_rows": len(run.predictions),
-        # True class, predicted class, rows. Most cells are empty when there are many classes.
-        "confusion": np.column_stack([*matrix.nonzero(), matrix[matrix.nonzero()]]).tolist(),
         **manifest.model_dump(include={"seconds", "peak_memory", "device"}),
         "libraries": libraries,
-        "training": folds,
+        "training": [{"class_weights": False} | fold for fold in folds],
     }
 
 
@@ -128,9 +142,10 @@ def _summarise(runs: list[Json]) -> list[Json]:
             **dict(zip(GROUP, group, strict=True)),
             "runs": len(members),
             "parameters": members[0]["training"][0]["parameters"],
+            "class_weights": [fold["class_weights"] for run in members for fold in run["training"]],
             **{
                 name: _spread([run[name] for run in members])
-                for name in (*metrics.METRICS, "validation_accuracy")
+                for name in (*metrics.METRICS, *metrics.MULTI_LABEL_METRICS, "validation_accuracy")
             },
         }
         for group, members in groups.items()

@@ -26,16 +26,41 @@ def compare(
     if not isinstance(predictions, Mapping) or len(predictions) < 2:
         raise BadInput("give two or more models' predictions, as {name: predictions}.")
     labels = np.asarray(y_true, dtype=object)
-    if labels.ndim != 1 or len(labels) < 2 or pd.isna(labels).any():
-        raise BadInput("y_true must have one label for each test row, and two rows or more.")
-
-    truth, classes = pd.factorize(labels)
-    methods = {}
-    for name, given in predictions.items():
-        runs = _coded(name, np.atleast_2d(np.asarray(given, dtype=object)), classes, len(truth))
-        methods[name] = Runs.of(truth, runs, metric, random=len(runs) > 1)
+    read = _multi_label if labels.ndim == 2 else _single_label
+    truth, runs = read(labels, {name: np.asarray(one, object) for name, one in predictions.items()})
+    methods = {name: Runs.of(truth, one, metric, random=len(one) > 1) for name, one in runs.items()}
     pairs = judge(methods, combinations(methods, 2), margin)
     return pd.DataFrame([pair.as_row() for pair in pairs]).astype(dict.fromkeys(NUMBERS, float))
+
+
+def _single_label(labels: Array, given: dict[str, Array]) -> tuple[Array, dict[str, Array]]:
+    if labels.ndim != 1 or len(labels) < 2 or pd.isna(labels).any():
+        raise BadInput("y_true must have one label for each test row, and two rows or more.")
+    truth, classes = pd.factorize(labels)
+    return truth, {
+        name: _coded(name, np.atleast_2d(runs), classes, len(truth)) for name, runs in given.items()
+    }
+
+
+def _multi_label(labels: Array, given: dict[str, Array]) -> tuple[Array, dict[str, Array]]:
+    if min(labels.shape) < 2 or not _is_binary(labels) or not labels.any():
+        raise BadInput(
+            "y_true must have one label for each test row, or be rows by labels (two or more of "
+            "each) of 0 and 1, with some 1."
+        )
+    for name, runs in given.items():
+        if runs.shape[-2:] != labels.shape or runs.ndim > 3 or not runs.size:
+            shape = "{} rows by {} labels".format(*labels.shape)
+            raise BadInput(f"{name}: predictions must be seeds by {shape}, not {runs.shape}.")
+        if not _is_binary(runs):
+            raise BadInput(f"{name}: predictions must be 0 or 1, not probabilities.")
+    return labels.astype(bool), {
+        name: runs.astype(bool).reshape(-1, *labels.shape) for name, runs in given.items()
+    }
+
+
+def _is_binary(values: Array) -> bool:
+    return not pd.isna(values).any() and bool(((values == 0) | (values == 1)).all())
 
 
 def _coded(name: str, runs: Array, classes: Array, rows: int) -> Array:

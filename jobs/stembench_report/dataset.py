@@ -4,10 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from stembench.folds import tested_rows
 from stembench.labels import class_of
 from stembench.plan import Cell
 from stembench.workspace import Array
+from stembench_report.outcomes import Marks
 from stembench_report.stored import Json, Stored
 
 USUALLY_POSITIVE = {"positive", "pos", "1", "true", "yes"}
@@ -30,8 +33,9 @@ class Dataset:
     name: str
     key: str
     facts: Json
-    labels: Array
+    labels: Array  # a class for each row or, if multi-label, rows by classes
     folds: Array
+    groups: Array | None  # of the test rows, numbered from 0
     positive: int | None
     tables: dict[Model, dict[str, list[Run]]] = field(default_factory=dict)  # then by method
 
@@ -39,6 +43,13 @@ class Dataset:
         self.tested = tested_rows(self.folds)
         self.truth = self.labels[self.tested]
         self.commonest = self.facts["class_sizes"].index(max(self.facts["class_sizes"]))
+
+    @property
+    def multi_label(self) -> bool:
+        return self.labels.ndim == 2
+
+    def labels_of(self, row: int) -> list[str]:
+        return [self.facts["classes"][label] for label in Marks.of(self.labels[[row]]).classes]
 
     def runs(self) -> list[Run]:
         return [run for table in self.tables.values() for runs in table.values() for run in runs]
@@ -49,16 +60,15 @@ def load_dataset(stored: Stored, name: str) -> Dataset | None:
     labels, folds = stored.array(key, "labels.npy"), stored.array(key, "folds.npy")
     if labels is None or folds is None:
         return None
-    facts = stored.done[key].facts
-    given = study["datasets"][name]["positive"]
-    dataset = Dataset(
-        name,
-        key,
-        facts,
-        labels,
-        folds,
-        positive_class(facts["classes"], facts["class_sizes"], given),
-    )
+    facts, groups = stored.done[key].facts, None
+    if facts.get("groups"):
+        if (groups := stored.array(key, "groups.npy")) is None:
+            return None
+        groups = np.unique_inverse(groups[tested_rows(folds)]).inverse_indices
+    given, positive = study["datasets"][name]["positive"], None
+    if given is not None or labels.ndim == 1:  # two labels are not two sides of one question
+        positive = positive_class(facts["classes"], facts["class_sizes"], given)
+    dataset = Dataset(name, key, facts, labels, folds, groups, positive)
     found = defaultdict(list)
     for cell in (cell for cell in stored.plan.cells if cell.dataset == name):
         if (predictions := stored.array(cell.key, "predictions.npy")) is not None:

@@ -1,16 +1,36 @@
 """Why a method helps or harms on a dataset: what it merges, and which texts it fixes or breaks."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from stembench.folds import Role
+from stembench.plan import Cell
 from stembench.study import BASELINE
 from stembench.workspace import Array
 from stembench_report.dataset import Dataset, Model, Run
 from stembench_report.leanings import Leanings
+from stembench_report.outcomes import right_rows
 from stembench_report.stored import Json, Stored
 
 MERGES, WORDS_PER_MERGE, PROBES, NEIGHBOURS, EXAMPLES = 5, 5, 4, 5, 2
 LONGEST_EXAMPLE = 280
+
+
+class Vocabulary(NamedTuple):
+    """A dataset's words before normalisation."""
+
+    words: list[str]
+    counts: Array
+    test_counts: Array  # in the first fold
+    leanings: Leanings
+
+
+class Forms(NamedTuple):
+    """A dataset's words after one method."""
+
+    names: list[str]
+    of_word: Array  # an index into `names`, for each word of the vocabulary
 
 
 def explain(stored: Stored, dataset: Dataset, model: Model | None) -> list[Json]:
@@ -20,9 +40,12 @@ def explain(stored: Stored, dataset: Dataset, model: Model | None) -> list[Json]
     texts = stored.json(dataset.key, "texts.json")
     if words is None or ids is None or lengths is None or texts is None:
         return []
-    counts, leanings = np.bincount(ids), Leanings(dataset, ids, lengths)
-    tested = np.bincount(
-        ids[np.repeat(dataset.folds[0] == Role.TEST, lengths)], minlength=len(words)
+    tested = ids[np.repeat(dataset.folds[0] == Role.TEST, lengths)]
+    vocabulary = Vocabulary(
+        words,
+        np.bincount(ids),
+        np.bincount(tested, minlength=len(words)),
+        Leanings(dataset, ids, lengths),
     )
     table = dataset.tables.get(model, {}) if model else {}
 
@@ -30,63 +53,85 @@ def explain(stored: Stored, dataset: Dataset, model: Model | None) -> list[Json]
     for method in stored.plan.study["methods"]:
         cells = [run.cell for run in dataset.runs() if run.cell.method == method]
         key = stored.input_of(cells[0], "tokens") if cells else ""
-        forms, new_ids = stored.json(key, "words.json"), stored.array(key, "ids.npy")
-        if forms is None or new_ids is None:
+        if not (forms := _forms(stored, key, ids, len(words))):
             continue
-        normal_form = np.zeros(len(words), int)
-        normal_form[ids] = new_ids  # every method maps a word to one word
-        entry: Json = {"method": method, **stored.done[key].facts}
-        quotes: Json = {
-            "merges": _merges(words, counts, normal_form, forms),
-            "clashes": [
-                {
-                    "toward": words[toward],
-                    "away": words[away],
-                    "becomes": forms[normal_form[toward]],
-                    "class": dataset.facts["classes"][label],
-                    "shares": shares,
-                }
-                for toward, away, label, *shares in leanings.clashes(normal_form)[:MERGES]
-            ],
+        facts = stored.done[key].facts
+        merges = {
+            "merges": _merges(vocabulary, forms),
+            "clashes": _clashes(vocabulary, forms, dataset.facts["classes"]),
         }
-        if embedded := next((cell for cell in cells if cell.embedding), None):
-            key = stored.input_of(embedded, "vectors")
-            known, vectors = stored.json(key, "words-0.json"), stored.array(key, "vectors-0.npy")
-            if known is not None and vectors is not None:
-                rows = {word: row for row, word in enumerate(known)}
-                lacks = np.array([form not in rows for form in forms])[normal_form]
-                entry |= {
-                    "embedding": embedded.embedding,
-                    "words_with_a_vector": len(known),
-                    "test_tokens_without_a_vector": float(tested[lacks].sum() / tested.sum()),
-                    "tokens_for_vectors": stored.done[key].facts["sets"][0]["tokens"],
-                    "test_texts_skipped": stored.done[key].facts["test_texts_skipped"],
-                }
-                quotes["neighbours"] = {
-                    words[probe]: [known[row] for row in _nearest(vectors, rows[form])]
-                    for probe in leanings.strongest(PROBES)
-                    if (form := forms[normal_form[probe]]) in rows
-                }
-        if method != BASELINE and method in table and BASELINE in table:
-            for name, flipped in _flips(dataset.truth, table[BASELINE], table[method]).items():
-                entry[name] = len(flipped)
-                quotes[name] = _examples(dataset, texts, dataset.tested[flipped])
-        entries.append({**entry, "quotes": quotes})
+        coverage, neighbours = _vectors(stored, cells, vocabulary, forms)
+        flips = _flips(dataset.truth, table, method)
+        counts = {name: len(rows) for name, rows in flips.items()}
+        examples = {name: _examples(dataset, texts, rows) for name, rows in flips.items()}
+        quotes = merges | neighbours | examples
+        entries.append({"method": method, **facts, **coverage, **counts, "quotes": quotes})
     return entries
 
 
-def _merges(words: list[str], counts: Array, normal_form: Array, forms: list[str]) -> list[Json]:
+def _forms(stored: Stored, key: str, ids: Array, words: int) -> Forms | None:
+    names, new_ids = stored.json(key, "words.json"), stored.array(key, "ids.npy")
+    if names is None or new_ids is None:
+        return None
+    of_word = np.zeros(words, int)
+    of_word[ids] = new_ids  # every method maps a word to one word
+    return Forms(names, of_word)
+
+
+def _merges(vocabulary: Vocabulary, forms: Forms) -> list[Json]:
     """The groups that move the most tokens: all but those of each group's commonest word."""
-    largest = np.zeros(len(forms), int)
+    counts, normal_form = vocabulary.counts, forms.of_word
+    largest = np.zeros(len(forms.names), int)
     np.maximum.at(largest, normal_form, counts)
     moved = np.bincount(normal_form, counts) - largest
     merges = []
     for form in np.argsort(-moved, kind="stable")[:MERGES]:
         members = sorted(np.flatnonzero(normal_form == form), key=lambda word: -counts[word])
         if len(members) > 1:
-            shown = [words[word] for word in members[:WORDS_PER_MERGE]]
-            merges.append({"becomes": forms[form], "words": shown, "of": len(members)})
+            shown = [vocabulary.words[word] for word in members[:WORDS_PER_MERGE]]
+            merges.append({"becomes": forms.names[form], "words": shown, "of": len(members)})
     return merges
+
+
+def _clashes(vocabulary: Vocabulary, forms: Forms, classes: list[str]) -> list[Json]:
+    return [
+        {
+            "toward": vocabulary.words[toward],
+            "away": vocabulary.words[away],
+            "becomes": forms.names[forms.of_word[toward]],
+            "class": classes[label],
+            "shares": shares,
+        }
+        for toward, away, label, *shares in vocabulary.leanings.clashes(forms.of_word)[:MERGES]
+    ]
+
+
+def _vectors(
+    stored: Stored, cells: list[Cell], vocabulary: Vocabulary, forms: Forms
+) -> tuple[Json, Json]:
+    """What a method's first vectors cover, and the neighbours to quote from them."""
+    if not (cell := next((cell for cell in cells if cell.embedding), None)):
+        return {}, {}
+    key = stored.input_of(cell, "vectors")
+    known, vectors = stored.json(key, "words-0.json"), stored.array(key, "vectors-0.npy")
+    if known is None or vectors is None:
+        return {}, {}
+    rows = {word: row for row, word in enumerate(known)}
+    lacks = np.array([form not in rows for form in forms.names])[forms.of_word]
+    tested, facts = vocabulary.test_counts, stored.done[key].facts
+    coverage = {
+        "embedding": cell.embedding,
+        "words_with_a_vector": len(known),
+        "test_tokens_without_a_vector": float(tested[lacks].sum() / tested.sum()),
+        "tokens_for_vectors": facts["sets"][0]["tokens"],
+        "test_texts_skipped": facts["test_texts_skipped"],
+    }
+    neighbours = {
+        vocabulary.words[probe]: [known[row] for row in _nearest(vectors, rows[form])]
+        for probe in vocabulary.leanings.strongest(PROBES)
+        if (form := forms.names[forms.of_word[probe]]) in rows
+    }
+    return coverage, {"neighbours": neighbours}
 
 
 def _nearest(vectors: Array, row: int) -> list[int]:
@@ -95,9 +140,12 @@ def _nearest(vectors: Array, row: int) -> list[int]:
     return [int(other) for other in ranked if other != row][:NEIGHBOURS]
 
 
-def _flips(truth: Array, baseline: list[Run], method: list[Run]) -> dict[str, Array]:
+def _flips(truth: Array, table: dict[str, list[Run]], method: str) -> dict[str, Array]:
+    if method == BASELINE or method not in table or BASELINE not in table:
+        return {}
     before, after = (
-        np.array([run.predictions == truth for run in runs]) for runs in (baseline, method)
+        np.array([right_rows(truth, run.predictions) for run in table[name]])
+        for name in (BASELINE, method)
     )
     return {
         "fixed": np.flatnonzero(after.all(axis=0) & ~before.any(axis=0)),
@@ -105,11 +153,11 @@ def _flips(truth: Array, baseline: list[Run], method: list[Run]) -> dict[str, Ar
     }
 
 
-def _examples(dataset: Dataset, texts: list[str], rows: Array) -> list[Json]:
+def _examples(dataset: Dataset, texts: list[str], flipped: Array) -> list[Json]:
     return [
         {
             "text": texts[row][:LONGEST_EXAMPLE] + "…" * (len(texts[row]) > LONGEST_EXAMPLE),
-            "label": dataset.facts["classes"][dataset.labels[row]],
+            "label": ", ".join(dataset.labels_of(row)) or "(no label)",
         }
-        for row in sorted(rows, key=lambda row: len(texts[row]))[:EXAMPLES]
+        for row in sorted(dataset.tested[flipped], key=lambda row: len(texts[row]))[:EXAMPLES]
     ]

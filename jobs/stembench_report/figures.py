@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from stembench.study import BASELINE
 from stembench_report.blocks import Figure
 from stembench_report.stored import Json
-from stembench_report.wording import METRIC_NAMES, model_name
+from stembench_report.wording import metric_name, model_name
 
 WIDTH, LINE = 4.6, 0.2  # inches
 INK, GREY = "#1d4f7c", "#666666"
@@ -51,7 +51,7 @@ def forest(name: str, verdict: Json, margin: float) -> Figure | None:
             axes.text(
                 1.02, place, pair["verdict"], transform=axes.get_yaxis_transform(), va="center"
             )
-        axes.set_xlabel(f"Gain over {BASELINE}, in points of {METRIC_NAMES[verdict['metric']]}")
+        axes.set_xlabel(f"Gain over {BASELINE}, in points of {metric_name(verdict)}")
 
     caption = (
         f"Each method against {BASELINE}, with its 95% interval. The grey band is the margin, "
@@ -73,7 +73,7 @@ def seeds(name: str, verdict: Json) -> Figure | None:
         ]
         axes.plot(*zip(*spots, strict=True), "o", color=INK, mfc="none", ms=4, mew=0.8)
         axes.plot([100 * np.mean(scores) for scores in runs], places, "|", color="black", ms=11)
-        axes.set_xlabel(f"Test {METRIC_NAMES[verdict['metric']]}, %")
+        axes.set_xlabel(f"Test {metric_name(verdict)}, %")
 
     caption = "Every run as a dot, and the mean as a bar. A model with no randomness runs once."
     return _figure(f"{name}-seeds", caption, _height(groups), draw) if groups else None

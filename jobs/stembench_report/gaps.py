@@ -20,21 +20,33 @@ class Runs:
     """One method's runs on the test rows."""
 
     scores: Array  # by seed
-    rows: Array  # by row, averaged over seeds
-    residual: float  # the seed-by-row residual mean square
+    pulls: Array  # by group of rows, averaged over seeds; their squares sum to the rows' variance
+    residual: float  # the same sum, for the part of one seed's pulls that is its own
+    rows: float  # how many independent rows these are worth
     row_weight: float
     random: bool
 
     @classmethod
-    def of(cls, truth: Array, predictions: Iterable[Array], metric: str, random: bool) -> Self:
+    def of(
+        cls,
+        truth: Array,
+        predictions: Iterable[Array],
+        metric: str,
+        random: bool,
+        groups: Array | None = None,
+    ) -> Self:
+        """`groups` numbers each row's group, from 0. Without it, each row is a group."""
+        groups = np.arange(len(truth)) if groups is None else groups
+        sizes = np.bincount(groups)
         scores, by_row = zip(*(row_scores(truth, run, metric) for run in predictions), strict=True)
-        table = np.array(by_row)
-        rows = table.mean(axis=0)
-        table -= rows
-        table -= table.mean(axis=1, keepdims=True)
-        freedom = max(1, (len(scores) - 1) * (len(truth) - 1))
-        residual = float(np.square(table).sum() / freedom)
-        return cls(np.array(scores), rows, residual, one_rows_weight(truth, metric), random)
+        sums = np.array([np.bincount(groups, rows - rows.mean()) for rows in by_row])
+        # A large group draws the mean to itself, which hides some of its pull (the CR2 correction).
+        table = sums / np.sqrt(len(truth) * np.maximum(len(truth) - sizes, 1))
+        pulls = table.mean(axis=0)
+        residual = float(np.square(table - pulls).sum() / max(1, len(scores) - 1))
+        rows = float(len(truth) ** 2 / np.square(sizes).sum())
+        weight = one_rows_weight(truth, metric, groups)
+        return cls(np.array(scores), pulls, residual, rows, weight, random)
 
     @property
     def mean(self) -> float:
@@ -55,7 +67,7 @@ class SeedNoise:
     def of(cls, runs: Runs) -> Self:
         seeds = len(runs.scores)
         variance = float(runs.scores.var(ddof=1)) / seeds
-        return cls(seeds, variance, runs.residual / (seeds * len(runs.rows)))
+        return cls(seeds, variance, runs.residual / seeds)
 
 
 @dataclass(frozen=True)
@@ -63,15 +75,14 @@ class Gap:
     difference: float
     sides: tuple[SeedNoise, ...]  # of the methods that have several seeds
     row_variance: float  # of the seed-averaged difference; it includes the sides' from_rows
-    rows: int
+    rows: float
     row_weight: float
 
     @classmethod
     def between(cls, a: Runs, b: Runs) -> Self:
         sides = tuple(SeedNoise.of(runs) for runs in (a, b) if len(runs.scores) > 1)
-        rows = len(a.rows)
-        row_variance = float((a.rows - b.rows).var(ddof=1)) / rows
-        return cls(a.mean - b.mean, sides, row_variance, rows, a.row_weight)
+        row_variance = float(np.square(a.pulls - b.pulls).sum())
+        return cls(a.mean - b.mean, sides, row_variance, a.rows, a.row_weight)
 
     @property
     def _rows_alone(self) -> float:
@@ -85,7 +96,7 @@ class Gap:
     @property
     def freedom(self) -> float:
         doubt = sum(side.variance**2 / (side.seeds - 1) for side in self.sides)
-        doubt += self.row_variance**2 / (self.rows - 1)
+        doubt += self.row_variance**2 / max(1, self.rows - 1)
         return max(1, self.variance**2 / doubt) if doubt else math.inf
 
     @property

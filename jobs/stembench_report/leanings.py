@@ -6,6 +6,7 @@ from scipy.sparse import csr_matrix
 from stembench.folds import Role
 from stembench.workspace import Array
 from stembench_report.dataset import Dataset
+from stembench_report.outcomes import Marks
 
 MOST_WORDS = 20_000
 FEWEST_TEXTS = 10
@@ -20,18 +21,20 @@ class Leanings:
         classes = len(dataset.facts["classes"])
         has_word = has_word[rows]
         has_word.sum_duplicates()
+        marks = Marks.of(dataset.labels[rows])
         in_class = csr_matrix(
-            (np.ones(len(rows)), (dataset.labels[rows], np.arange(len(rows)))), (classes, len(rows))
+            (np.ones(len(marks.rows)), (marks.classes, marks.rows)), (classes, len(rows))
         )
         by_class = in_class @ has_word
-        texts = np.asarray(by_class.sum(axis=0))[0]
+        texts = has_word.getnnz(axis=0)
 
         commonest = np.argsort(-texts, kind="stable")[:MOST_WORDS]
         self.words = commonest[texts[commonest] >= FEWEST_TEXTS]
         self.shares = by_class[:, self.words].toarray().T / texts[self.words, None]
-        usual = np.bincount(dataset.labels[rows], minlength=classes) / len(rows)
+        usual = np.bincount(marks.classes, minlength=classes) / len(rows)
         error = np.sqrt(usual * (1 - usual) / texts[self.words, None])
-        self.z = (self.shares - usual) / error  # words by classes
+        # Words by classes. Nothing leans to a label that every row has, or none.
+        self.z = (self.shares - usual) / np.where(error > 0, error, np.inf)
 
     def strongest(self, count: int) -> list[int]:
         """Words that lean hardest, taking the classes in turn."""

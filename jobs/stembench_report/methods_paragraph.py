@@ -2,7 +2,7 @@
 
 from stembench.study import BASELINE
 from stembench_report.stored import Json
-from stembench_report.wording import METRIC_NAMES, counted, listed, name_of, points
+from stembench_report.wording import classes_counted, counted, listed, metric_name, name_of, points
 
 
 def methods_paragraph(results: Json) -> str:
@@ -11,8 +11,7 @@ def methods_paragraph(results: Json) -> str:
     aim = f"compared {listed(others)} with" if others else "measured classifiers with"
     sentences = [
         f"We {aim} no normalisation, using stembench {results['stembench']}.",
-        "All texts were lower-cased and stripped of markup, digits and punctuation, and repeated "
-        "texts were kept once.",
+        _cleaning(study["cleaning"]),
         *(_dataset(results, name) for name in results["verdicts"]),
     ]
     used = {run["classifier"] for run in runs}
@@ -21,10 +20,14 @@ def methods_paragraph(results: Json) -> str:
         sentences.append(f"NB-SVM used {ngrams}, with C = {study['nbsvm']['c']:g}, and ran once.")
     if "lstm" in used:
         sentences.append(_lstm(study, runs))
+    if study["class_weights"]:
+        sentences.append(_class_weights(study, runs))
     if others:
         noise = (
             "both the seeds and the paired test rows" if "lstm" in used else "the paired test rows"
         )
+        if any(dataset.get("test_groups") for dataset in results["datasets"].values()):
+            noise += ", clustered by group where a dataset has groups"
         sentences.append(
             f"Each difference has a 95% t interval whose variance takes in {noise} (jackknife "
             "pseudo-values for an F1). p values were corrected by Holm's method over the pairs of "
@@ -38,15 +41,44 @@ def methods_paragraph(results: Json) -> str:
     return " ".join(sentences)
 
 
-def _dataset(results: Json, name: str) -> str:
-    dataset, folds = results["datasets"][name], len(results["datasets"][name]["folds"])
-    split = f"stratified {folds}-fold cross-validation" if folds > 1 else "a stratified 80/20 split"
-    if results["study"]["datasets"][name]["test"]:
-        split = "a given test set"
+def _cleaning(cleaning: Json) -> str:
+    removed = [name for name in ("digits", "punctuation") if not cleaning[f"keep_{name}"]]
+    case = "kept their case and were" if cleaning["keep_case"] else "were lower-cased and"
     return (
-        f"On {name} ({dataset['texts']:,} texts, {len(dataset['classes'])} classes) we measured "
-        f"{METRIC_NAMES[results['verdicts'][name]['metric']]} on {dataset['test_rows']:,} test "
-        f"texts, by {split}."
+        f"All texts {case} stripped of {listed(['markup', *removed])}, and repeated texts were "
+        "kept once."
+    )
+
+
+def _dataset(results: Json, name: str) -> str:
+    dataset = results["datasets"][name]
+    several = ", any number to a text" * dataset["multi_label"]
+    return (
+        f"On {name} ({dataset['texts']:,} texts, {classes_counted(dataset)}{several}) we measured "
+        f"{metric_name(results['verdicts'][name])} on {dataset['test_rows']:,} test "
+        f"texts, by {_split(results['study']['datasets'][name], dataset)}."
+    )
+
+
+def _split(source: Json, dataset: Json) -> str:
+    if source["test"]:
+        return "a given test set"
+    if source["split"]:
+        return "a given split"
+    folds = len(dataset["folds"])
+    if groups := dataset.get("groups"):
+        split = f"{folds}-fold cross-validation" if folds > 1 else "a hold-out split"
+        return f"{split} that kept each of {groups:,} groups on one side"
+    return f"stratified {folds}-fold cross-validation" if folds > 1 else "a stratified 80/20 split"
+
+
+def _class_weights(study: Json, runs: list[Json]) -> str:
+    fits = [fold["class_weights"] for run in runs for fold in run["training"]]
+    if study["class_weights"] != "auto":
+        return "Training gave rarer classes more weight."
+    return (
+        "Training gave rarer classes more weight where validation rows favoured that "
+        f"({sum(fits):,} of {counted(len(fits), 'fit')})."
     )
 
 

@@ -67,7 +67,9 @@ def _verdict(gap: Gap, p_holm: float, margin: float) -> str:
     return "equivalent" if -margin <= low and high <= margin else "undecided"
 
 
-def remedy(pair: Pair, pairs: int, margin: float, can_fold: bool, rows: str = "labelled") -> str:
+def remedy(
+    pair: Pair, pairs: int, margin: float, can_fold: bool, data: str = "labelled rows"
+) -> str:
     """The cheapest larger study that would settle an undecided pair, if its gap stays."""
     gap = pair.gap
     if gap is None:
@@ -81,10 +83,10 @@ def remedy(pair: Pair, pairs: int, margin: float, can_fold: bool, rows: str = "l
     counts = [0, *(count for count in SEED_COUNTS if count > now)]
     steps = [(1, ""), *[(5, "folds: 5")] * can_fold]
     for factor in ROW_FACTORS:
-        more = f"{factor} times the {rows} rows"
+        more = f"{factor} times the {data}"
         steps.append((5 * factor, f"folds: 5, {more}") if can_fold else (factor, more))
     for factor, step in steps:
         if settles(counts[-1], factor):
             seeds = next(count for count in counts if settles(count, factor))
             return ", ".join(filter(None, [step, f"{seeds} seeds" if seeds else ""]))
-    return f"far more seeds and {rows} rows"
+    return f"far more seeds and {data}"

@@ -35,12 +35,12 @@ def paper_files(results: Json, blocks: list[Block]) -> Iterator[tuple[str, bytes
         yield "methods.txt", f"{paragraph}\n".encode()
         yield "methods.tex", f"{paragraph.translate(_LATEX)}\n".encode()
     for name, slug in slugs(results).items():
-        labels, runs = results["datasets"][name]["classes"], entries(results, "runs", name)
+        runs = entries(results, "runs", name)
         tables = {
             "verdicts": evidence.against_the_baseline(results, name),
             "pairs": evidence.all_pairs(results, name),
             "scores": evidence.scores(results, name),
-            "classes": classes.by_class(labels, runs),
+            "classes": classes.by_class(results["datasets"][name], runs),
             "vocabulary": why.vocabulary(results, name),
         }
         for title, table in tables.items():

@@ -12,13 +12,13 @@ from stembench.store import Store
 from stembench_report import render
 from stembench_report.changes import changes
 from stembench_report.collect import collect
-from stembench_report.metrics import METRICS
+from stembench_report.metrics import METRICS, MULTI_LABEL_METRICS
 from stembench_report.paper import paper_files
 from stembench_report.sections import headlines, outline
 from stembench_report.stored import Json, Stored
 
 CELL = ("dataset", "method", "embedding", "classifier", "seed")
-COLUMNS = (*CELL, *METRICS, "validation_accuracy", "test_rows")
+COLUMNS = (*CELL, *METRICS, "validation_accuracy", "test_rows", *MULTI_LABEL_METRICS)
 
 
 def report(plan: Plan, store: Store, previous: Json | None = None) -> Results:
@@ -27,7 +27,7 @@ def report(plan: Plan, store: Store, previous: Json | None = None) -> Results:
         data = collect(Stored(plan, store, Path(scratch)))
     if previous:
         data["changes"] = changes(previous, data)
-    types = {"seed": "Int64", **dict.fromkeys(METRICS, float)}
+    types = {"seed": "Int64", **dict.fromkeys(METRICS + MULTI_LABEL_METRICS, float)}
     runs = pd.DataFrame(data["runs"], columns=COLUMNS).astype(types)
     blocks = list(outline(data))
     paper = dict(paper_files(data, blocks))

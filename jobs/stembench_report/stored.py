@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from stembench.earlier import filled
 from stembench.errors import NotStored
 from stembench.plan import Cell, Plan
 from stembench.store import Store
@@ -15,7 +16,8 @@ Json = dict[str, Any]
 
 class Stored:
     def __init__(self, plan: Plan, store: Store, scratch: Path) -> None:
-        self.plan, self._store, self._scratch = plan, store, scratch
+        self.plan = plan.model_copy(update={"study": filled(plan.study)})
+        self._store, self._scratch = store, scratch
         self.done = store.manifests(plan.tasks)
         self._damaged: set[str] = set()
 

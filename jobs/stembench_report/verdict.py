@@ -7,10 +7,10 @@ from statistics import fmean
 import numpy as np
 
 from stembench.study import BASELINE
-from stembench.workspace import Array
-from stembench_report import metrics
 from stembench_report.dataset import Dataset, Model
 from stembench_report.gaps import Gap, Runs
+from stembench_report.guessing import Guess, best_guess
+from stembench_report.outcomes import Marks
 from stembench_report.pairs import Pair, judge, remedy
 from stembench_report.stored import Json
 
@@ -32,10 +32,10 @@ class Table:
 
 
 def choose_metric(dataset: Dataset, given: str | None) -> Json:
-    classes, sizes = np.unique(dataset.truth, return_counts=True)
+    classes, sizes = np.unique(Marks.of(dataset.truth).classes, return_counts=True)
     if given:
         metric, why = given, "chosen"
-    elif sizes.max() < UNEVEN * sizes.min():
+    elif sizes.max() < UNEVEN * sizes.min() and not dataset.multi_label:
         metric, why = "accuracy", "even"
     elif sizes.min() >= FEWEST_ROWS_TO_JUDGE_A_CLASS:
         metric, why = "macro_f1", "uneven"
@@ -47,20 +47,19 @@ def choose_metric(dataset: Dataset, given: str | None) -> Json:
 
 def verdict(dataset: Dataset, study: Json) -> Json:
     choice, margin = choose_metric(dataset, study["metric"]), study["margin"]
-    guess = np.full_like(dataset.truth, dataset.commonest)
-    guessing = Runs.of(dataset.truth, [guess], choice["metric"], random=False)
-    tables = [
-        _table(dataset, model, choice["metric"], margin, guessing) for model in dataset.tables
-    ]
+    guess = best_guess(dataset, choice["metric"])
+    tables = [_table(dataset, model, choice["metric"], margin, guess) for model in dataset.tables]
     # Any of these could have become the advice, so its interval must hold for all at once.
     among = max(1, sum(len(table.gains) for table in tables))
     advised = [(table, _advise(table, among)) for table in tables]
-    fixed = study["datasets"][dataset.name]["test"]
-    can_fold, rows = len(dataset.folds) == 1 and not fixed, "test" if fixed else "labelled"
+    source = study["datasets"][dataset.name]
+    fixed = source["test"] or source["split"]
+    can_fold = len(dataset.folds) == 1 and not fixed
+    data = f"{'test' if fixed else 'labelled'} {'rows' if dataset.groups is None else 'groups'}"
 
     def described(table: Table, advice: Json) -> Json:
         remedies = {
-            (pair.a, pair.b): remedy(pair, len(table.pairs), margin, can_fold, rows)
+            (pair.a, pair.b): remedy(pair, len(table.pairs), margin, can_fold, data)
             for pair in table.pairs
             if pair.verdict == "undecided"
         }
@@ -76,30 +75,24 @@ def verdict(dataset: Dataset, study: Json) -> Json:
     return {
         **choice,
         "margin": margin,
-        "guess": guessing.mean,
+        "multi_label": dataset.multi_label,
+        "guess": guess.runs.mean,
+        "guessed": guess.name,
         "comparisons": among,
         "tables": [described(table, advice) for table, advice in advised],
         "choice": _choose(advised),
     }
 
 
-def _table(dataset: Dataset, model: Model, metric: str, margin: float, guessing: Runs) -> Table:
-    truth, classes = dataset.truth, len(dataset.facts["classes"])
-    chance = 1 / len(np.unique(truth))
-
-    def beats_guessing(predictions: Array) -> bool:
-        low, _ = Gap.between(Runs.of(truth, [predictions], metric, False), guessing).interval()
-        # Random answers can beat the guess on an F1, but not on the mean of the classes' recall.
-        scores = metrics.scores(metrics.confusion(truth, predictions, classes), None)
-        return low > 0 and (scores["macro_recall"] or 0) > chance + 0.01
-
+def _table(dataset: Dataset, model: Model, metric: str, margin: float, guess: Guess) -> Table:
     learnt: dict[str, Runs] = {}
     idle: dict[str, Runs] = {}
     for method, runs in dataset.tables[model].items():
         predictions = [run.predictions for run in runs]
         # Run by run, so that seeds which differ widely do not pass for a failure to learn.
-        side = learnt if fmean(map(beats_guessing, predictions)) > 0.5 else idle
-        side[method] = Runs.of(truth, predictions, metric, random=runs[0].cell.seed is not None)
+        side = learnt if fmean(map(guess.is_beaten_by, predictions)) > 0.5 else idle
+        random = runs[0].cell.seed is not None
+        side[method] = Runs.of(dataset.truth, predictions, metric, random, dataset.groups)
     later_first = [(b, a) for a, b in combinations(learnt, 2)]
     return Table(model, learnt, idle, judge(learnt, later_first, margin))
 

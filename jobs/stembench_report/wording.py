@@ -17,12 +17,27 @@ def model_name(entry: Json) -> str:
     return f"{classifier} on {name_of(entry['embedding'])}" if entry["embedding"] else classifier
 
 
+def metric_name(verdict: Json) -> str:
+    exact = verdict["multi_label"] and verdict["metric"] == "accuracy"
+    return "exact match" if exact else METRIC_NAMES[verdict["metric"]]
+
+
 def listed(items: list[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def class_word(dataset: Json) -> str:
+    """What one of a dataset's classes is called."""
+    return "label" if dataset["multi_label"] else "class"
+
+
+def classes_counted(dataset: Json) -> str:
+    count = len(dataset["classes"])
+    return counted(count, "label") if dataset["multi_label"] else f"{count:,} classes"
 
 
 def percent(fraction: float | None) -> str:

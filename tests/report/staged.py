@@ -31,24 +31,30 @@ def stage(accuracy, device=lambda cell: "cpu", **changes):
         truth = truths[cell.dataset]
         luck = np.random.default_rng(int(cell.key, 16)).normal(0, 0.01, len(truth))
         right = np.random.default_rng(0).random(len(truth)) + luck < accuracy(cell)
-        file = Path(mkdtemp(dir="."), "predictions.npy")
-        np.save(file, np.where(right, truth, (truth + 1) % (truth.max() + 1)))
         fold = {"validation_accuracy": 0.8, "parameters": 9} | (
             {"curve": CURVE} if cell.seed else {}
         )
-        manifest = Manifest(
-            key=cell.key,
-            stage="classify",
-            attempt="staged",
-            files={file.name: StoredFile(size=file.stat().st_size, sha256=checksums.of_file(file))},
-            facts={"folds": [fold]},
-            libraries={},
-            device=device(cell),
-            seconds=1,
-            peak_memory=1,
-        )
-        store.publish(manifest, file.parent)
+        predictions = np.where(right, truth, (truth + 1) % (truth.max() + 1))
+        publish(cell.key, predictions, [fold], device(cell))
     return plan
+
+
+def publish(key, predictions, folds, device="cpu"):
+    """Store a classify task's results."""
+    file = Path(mkdtemp(dir="."), "predictions.npy")
+    np.save(file, predictions)
+    manifest = Manifest(
+        key=key,
+        stage="classify",
+        attempt="staged",
+        files={file.name: StoredFile(size=file.stat().st_size, sha256=checksums.of_file(file))},
+        facts={"folds": folds},
+        libraries={},
+        device=device,
+        seconds=1,
+        peak_memory=1,
+    )
+    Store("store").publish(manifest, file.parent)
 
 
 def staged_report(accuracy, **changes):

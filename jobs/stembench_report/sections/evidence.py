@@ -10,8 +10,9 @@ from stembench_report.sections.shared import entries, grouped, rows_used, seed_o
 from stembench_report.stored import Json
 from stembench_report.verdict import FEWEST_ROWS_TO_JUDGE_A_CLASS
 from stembench_report.wording import (
-    METRIC_NAMES,
+    class_word,
     counted,
+    metric_name,
     model_name,
     p_value,
     percent,
@@ -42,7 +43,7 @@ def section(results: Json, name: str, slug: str) -> Iterator[Block]:
         yield dots
     if (pairs := all_pairs(results, name)).rows:
         yield Fold("All pairs", [pairs])
-    yield Fold("All scores", [*_positive_class(results, name), scores(results, name)])
+    yield Fold("All scores", [*_notes_on_scores(results["datasets"][name]), scores(results, name)])
     if any(run["seed"] is not None for run in runs):
         yield Fold("Each run", [_each_run(results, name)])
     yield from classes.section(results, name)
@@ -53,17 +54,18 @@ def section(results: Json, name: str, slug: str) -> Iterator[Block]:
 
 def metric_and_why(verdict: Json) -> str:
     rarest = f"“{verdict['rarest_class']}”, has only {counted(verdict['rarest_rows'], 'test row')}"
+    word = class_word(verdict)
+    uneven = "a row may have several labels" if verdict["multi_label"] else "the classes are uneven"
     why = {
         "chosen": "as the study asks",
         "even": "as the classes are of like size",
-        "uneven": "as the classes are uneven and each should count alike",
-        "rare": f"as the classes are uneven and the rarest, {rarest}, too few to judge",
+        "uneven": f"as {uneven} and each should count alike",
+        "rare": f"as {uneven} and the rarest, {rarest}, too few to judge",
     }[verdict["why"]]
-    metric = METRIC_NAMES[verdict["metric"]]
-    text = f"The metric is {metric}, {why}."
-    text += f" Always guessing the commonest class gets {verdict['guess']:.1%}."
+    text = f"The metric is {metric_name(verdict)}, {why}."
+    text += f" Always guessing {verdict['guessed']} gets {verdict['guess']:.1%}."
     if verdict["metric"] == "macro_f1" and verdict["rarest_rows"] < FEWEST_ROWS_TO_JUDGE_A_CLASS:
-        text += f" The rarest class, {rarest}, which makes the intervals wide."
+        text += f" The rarest {word}, {rarest}, which makes the intervals wide."
     return text
 
 
@@ -86,7 +88,7 @@ def against_the_baseline(results: Json, name: str) -> Table:
             remedy = pair["remedy"] or ""
         score = spread(entry[verdict["metric"]])
         rows.append([model_name(entry), entry["method"], *judged, score, remedy])
-    metric = METRIC_NAMES[verdict["metric"]]
+    metric = metric_name(verdict)
     header = ["Model", "Method", "Verdict", "Gain", "95% interval", metric[0].upper() + metric[1:]]
     if not any(row[-1] for row in rows):
         return Table(header, [row[:-1] for row in rows], range(3, 6))
@@ -106,9 +108,15 @@ def all_pairs(results: Json, name: str) -> Table:
     return Table(header, rows, range(3, 7))
 
 
-def _positive_class(results: Json, name: str) -> Iterator[Block]:
-    if positive := results["datasets"][name]["positive"]:
-        yield Paragraph(f"Precision, recall and F1 are those of the class “{positive}”.")
+def _notes_on_scores(dataset: Json) -> Iterator[Block]:
+    if positive := dataset["positive"]:
+        word = class_word(dataset)
+        yield Paragraph(f"Precision, recall and F1 are those of the {word} “{positive}”.")
+    if dataset["multi_label"]:
+        yield Paragraph(
+            "Exact match, which the record calls accuracy, needs all of a row's labels right. "
+            "Jaccard is a mean over rows, in which a row with no true label scores 0."
+        )
 
 
 def _columns(dataset: Json) -> dict[str, str]:
@@ -116,7 +124,10 @@ def _columns(dataset: Json) -> dict[str, str]:
         own = {"Macro precision": "macro_precision", "Macro recall": "macro_recall"}
     else:
         own = {"Precision": "positive_precision", "Recall": "positive_recall", "F1": "positive_f1"}
-    return {"Accuracy": "accuracy", **own, "Weighted F1": "weighted_f1", "Macro F1": "macro_f1"}
+    own |= {"Weighted F1": "weighted_f1", "Macro F1": "macro_f1"}
+    if dataset["multi_label"]:
+        return {"Exact match": "accuracy", **own, "Micro F1": "micro_f1", "Jaccard": "jaccard"}
+    return {"Accuracy": "accuracy", **own}
 
 
 def scores(results: Json, name: str) -> Table:

@@ -9,9 +9,10 @@ from stembench_report.blocks import Block, Fold, Heading, Listing, Paragraph, Ta
 from stembench_report.methods_paragraph import methods_paragraph
 from stembench_report.sections.shared import rows_used, seed_of
 from stembench_report.stored import Json
-from stembench_report.wording import model_name, spread
+from stembench_report.wording import class_word, model_name, spread
 
 MOST_FILES_LISTED = 200
+MOST_LABELS_NAMED = 20
 
 
 def section(results: Json) -> Iterator[Block]:
@@ -46,18 +47,19 @@ def _missing(results: Json) -> Iterator[Block]:
 
 def _inputs(results: Json) -> Iterator[Block]:
     for name, dataset in results["datasets"].items():
-        first = dataset["files"][0]
         yield Heading(4, name)
         yield from _checksums(dataset["files"])
-        columns = (
-            f"Texts come from the column “{first['text']}” and labels from “{first['label']}”."
-        )
+        columns = _columns(dataset["files"][0])
         if "classes" not in dataset:
             yield Paragraph(f"{columns} It is not prepared yet.")
             continue
         yield Paragraph(f"{columns} {rows_used(dataset)} No text is on both sides of a split.")
         sizes = zip(dataset["classes"], dataset["class_sizes"], strict=True)
-        yield numeric(["Class", "Rows"], [[label, f"{size:,}"] for label, size in sizes])
+        header = [class_word(dataset).title(), "Rows"]
+        yield numeric(header, [[label, f"{size:,}"] for label, size in sizes])
+        if rare := dataset.get("rare_labels"):
+            names = ", ".join(rare[:MOST_LABELS_NAMED]) + ", …" * (len(rare) > MOST_LABELS_NAMED)
+            yield Paragraph(f"The labels with too few rows are: {names}")
         rows = [
             [str(number), *(f"{fold[role]:,}" for role in ("train", "validation", "test"))]
             for number, fold in enumerate(dataset["folds"], 1)
@@ -66,6 +68,12 @@ def _inputs(results: Json) -> Iterator[Block]:
     if results["corpus_files"]:
         yield Heading(4, "Corpus")
         yield from _checksums(results["corpus_files"])
+
+
+def _columns(file: Json) -> str:
+    if file["text"] is None or file["label"] is None:
+        return "The input has no columns."
+    return f"Texts come from “{file['text']}” and labels from “{file['label']}”."
 
 
 def _checksums(files: list[Json]) -> Iterator[Block]:
@@ -83,12 +91,12 @@ def _validation(results: Json) -> Table:
             one["method"],
             spread(one["validation_accuracy"]),
             f"{one['parameters']:,}",
+            f"{sum(one['class_weights'])} of {len(one['class_weights'])}",
         ]
         for one in results["summary"]
     ]
-    return numeric(
-        ["Dataset", "Model", "Method", "Validation accuracy", "Trained parameters"], rows, 3
-    )
+    header = ["Validation accuracy", "Trained parameters", "Fits with class weights"]
+    return numeric(["Dataset", "Model", "Method", *header], rows, 3)
 
 
 def _costs(stages: list[Json]) -> Iterator[Block]:

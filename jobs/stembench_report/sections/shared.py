@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from stembench_report.stored import Json
+from stembench_report.wording import classes_counted, counted
+
+FEW_GROUPS = 100
 
 
 def entries(results: Json, table: str, dataset: str) -> list[Json]:
@@ -33,8 +36,14 @@ def seed_of(cell: Json) -> str:
 
 def rows_used(dataset: Json) -> str:
     dropped = ", ".join(f"{rows:,} ({why})" for why, rows in dataset["dropped"].items() if rows)
-    used = (
-        f"{dataset['texts']:,} of {dataset['rows_read']:,} rows are used, in "
-        f"{len(dataset['classes'])} classes, and {dataset['test_rows']:,} are tested."
-    )
-    return f"{used} Left out: {dropped}." if dropped else used
+    used = f"{dataset['texts']:,} of {dataset['rows_read']:,} rows are used"
+    kinds = f"{'with' if dataset['multi_label'] else 'in'} {classes_counted(dataset)}"
+    sentences = [f"{used}, {kinds}, and {dataset['test_rows']:,} are tested."]
+    if groups := dataset["test_groups"]:
+        wide = ", so the intervals are wide" * (groups < FEW_GROUPS)
+        sentences.append(f"Those come from {counted(groups, 'group')}{wide}.")
+    if dropped:
+        sentences.append(f"Left out: {dropped}.")
+    if rare := dataset.get("rare_labels"):
+        sentences.append(f"Left out for having too few rows: {counted(len(rare), 'label')}.")
+    return " ".join(sentences)

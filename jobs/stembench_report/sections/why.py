@@ -31,6 +31,8 @@ def section(results: Json, name: str) -> Iterator[Block]:
             f"A test text is fixed if {model} gets it wrong in every run of {BASELINE} and right "
             "in every run of the method, and broken if the reverse."
         )
+        if results["datasets"][name]["multi_label"]:
+            notes.append("A text is right only if all its labels are.")
     if embedded := next((entry for entry in methods if "embedding" in entry), None):
         source = "the first fold's training rows"
         if results["study"]["datasets"][name]["corpus"] or results["study"]["corpus"]:
