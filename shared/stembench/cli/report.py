@@ -15,9 +15,15 @@ from stembench.errors import Missing
 @common.texts_option
 def report(study: Path, store: str, out: Path | None, no_texts: bool) -> None:
     """Report on what the store holds, finished or not."""
-    from stembench import specs
+    from stembench import earlier, specs
 
-    plan, opened = common.plan_file(study, store)
+    today, opened = common.plan_file(study, store)
+    plan = earlier.fullest(today, opened)
+    if plan is not today:
+        common.tell(
+            "An earlier stembench ran more of this study, so the report is of its runs. "
+            "`stembench run` makes them anew."
+        )
     common.hide_texts(plan.study, no_texts)
     results = specs.service("report")(plan, opened)
     out = out or common.default_out(plan)
