@@ -1,118 +1,87 @@
 """Looks at a file without preparing it: for planning, and for `stembench inspect`."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any, BinaryIO
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any
 
 from stembench.errors import BadInput, unknown
-from stembench.inputs import InputFile, open_stream
+from stembench.inputs import InputFile
 from stembench.labels import class_names, class_of
-from stembench_normalise import reader
-from stembench_normalise.columns import Columns
+from stembench.sources import Dataset, Source
+from stembench_normalise.reading.cells import Reading, Row
+from stembench_normalise.reading.rows import rows
+from stembench_normalise.reading.settle import at, settle
 
-FIRST_ROWS = 200
 SAMPLE = 5
 
 
-Reading = dict[str, Any]
-
-
-def check_input(
-    locations: list[str], text: str | None, label: str | None, labelled: bool
-) -> dict[str, Reading]:
-    """Check each file's first rows, and return how to read those that have any."""
-    readings = {}
-    for location in locations:
-        with open_stream(location) as stream:
-            if reader.format_of(location) == "lines":
-                reading = _check_lines(stream, location, labelled)
-            else:
-                reading = _check_table(stream, location, text, label, labelled)
-        if reading:
-            readings[location] = reading
-            # The first file settles the columns, so that no other is read from different ones.
-            text, label = text or reading["text"], label or reading["label"]
-    if not readings:
-        raise BadInput(f"{locations[0]}: the file is empty, or has only a header.")
-    return readings
-
-
-def _check_lines(stream: BinaryIO, location: str, labelled: bool) -> Reading | None:
-    reading = {"format": "lines", "text": None, "label": None}
-    rows = list(islice(reader.rows(stream, location, reading), FIRST_ROWS))
-    if rows and (labelled or all("\t" in row.text.strip() for row in rows)):
-        problem = "a plain-text file has no labels" if labelled else "its lines have columns"
-        raise BadInput(
-            f"{location}: {problem}. Use a .csv or .tsv file whose first line names the columns."
-        )
-    return reading if rows else None
-
-
-def _check_table(
-    stream: BinaryIO, location: str, text: str | None, label: str | None, labelled: bool
-) -> Reading | None:
-    lines = [line.fields for line in islice(reader.table(stream, location), FIRST_ROWS)]
-    if len(lines) < 2:
-        return None
-    columns = Columns(location, lines[0], lines[1:])
-    if text is None or text.isdecimal():
-        columns.check_header()
-    text_index = columns.text(text)
-    label_index = columns.label(label, text_index) if labelled else None
-    return {
-        "format": "table",
-        "text": columns.names[text_index],
-        "text_index": text_index,
-        "label": None if label_index is None else columns.names[label_index],
-        "label_index": label_index,
-    }
-
-
-def _rows(location: str, reading: Reading) -> Iterator[reader.Row]:
-    with open_stream(location) as stream:
-        yield from reader.rows(stream, location, reading)
+def _rows(readings: Mapping[str, Reading]) -> Iterator[Row]:
+    return chain.from_iterable(rows(at(location), own) for location, own in readings.items())
 
 
 def check_label(files: list[InputFile], label: str) -> None:
     """Check that some row has this label. Reading stops at the first that does."""
-    seen = set()
-    for file in files:
-        for row in _rows(file.location, file.reading):
-            if class_of(row.label) == class_of(label):
-                return
-            seen.add(class_of(row.label))
+    seen: set[str] = set()
+    for row in _rows({file.location: file.reading for file in files}):
+        seen.update(map(class_of, row.labels or ()))
+        if class_of(label) in seen:
+            return
     raise BadInput(f"{files[0].location}: positive: {unknown('label', label, sorted(seen)[:50])}")
 
 
-def inspect(locations: list[str], text: str | None, label: str | None) -> dict[str, Any]:
+def inspect(locations: list[str], dataset: Dataset) -> dict[str, Any]:
     why_no_label = None
     try:
-        readings = check_input(locations, text, label, labelled=True)
+        readings = settle({"rows": locations}, dataset)["rows"]
     except BadInput as error:
-        if label is not None:
+        if dataset.label is not None:
             raise
         why_no_label = str(error)
-        readings = check_input(locations, text, None, labelled=False)  # it may be a corpus
+        corpus = Source.model_validate(dataset.model_dump(include=set(Source.model_fields)))
+        readings = settle({"rows": locations}, corpus)["rows"]
 
     spellings: Counter[str] = Counter()
+    label_sets: Counter[frozenset[str] | None] = Counter()
     sample: list[str] = []
-    for location, reading in readings.items():
-        for row in _rows(location, reading):
-            spellings[row.label] += 1
-            if len(sample) < SAMPLE:
-                sample.append(row.text)
+    for row in _rows(readings):
+        spellings.update(row.labels or ())
+        label_sets[None if row.labels is None else frozenset(map(class_of, row.labels))] += 1
+        if len(sample) < SAMPLE:
+            sample.append(row.text)
 
     names = class_names(spellings)
     labels: Counter[str] = Counter()
-    for spelling, rows in spellings.items():
-        if class_of(spelling):
-            labels[names[class_of(spelling)]] += rows
+    for classes, count in label_sets.items():
+        labels.update({names[name]: count for name in sorted(classes or ())})
+    first = next(iter(readings.values()))
+    first = next(iter(first.get("members", {}).values()), first)
     return {
-        "rows": spellings.total(),
-        "text": reading["text"],
-        "label": reading["label"],
+        "rows": label_sets.total(),
+        "text": first["text"],
+        "label": first["label"],
         "labels": dict(labels.most_common()),
         "sample": sample,
+        "no_label": label_sets[None] + label_sets[frozenset()],
+        "multi_label": any(len(classes) != 1 for classes in label_sets if classes is not None),
+        "read_as": _described(first),
         "why_no_label": why_no_label,
     }
+
+
+def _described(reading: Reading) -> str:
+    kind = {
+        "table": f"a table with {reading.get('separator', ',')!r} between its columns",
+        "sheet": "a spreadsheet",
+        "json": "JSON",
+        "parquet": "Parquet",
+        "fasttext": "fastText lines",
+        "lines": "a text on each line",
+        "document": "a text in each file, and a folder for each class",
+    }[reading["format"]]
+    if reading["format"] not in ("table", "sheet"):
+        return kind
+    has_header = "width" not in reading
+    titles = reading.get("skip", 1) - has_header
+    above = f", below {titles} more line{'s' * (titles > 1)}" if titles else ""
+    return f"{kind}, with {'a' if has_header else 'no'} header{above}"

@@ -3,13 +3,14 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from stembench import specs, tokens
 from stembench.errors import BadInput
 from stembench.workspace import Facts, Workspace, save_json
-from stembench_normalise.tokeniser import tokenise
+from stembench_normalise.tokeniser import lower, tokeniser
 
 
 def unchanged(language: str) -> Callable[[str], str]:
@@ -18,7 +19,24 @@ def unchanged(language: str) -> Callable[[str], str]:
 
 def word_function(method: str, language: str) -> Callable[[str], str]:
     function: Callable[[str], str] = specs.find(specs.Method, method).load()(language)
-    return function
+
+    def keeping_case(word: str) -> str:
+        """Some stemmers fold case and some skip capitals, and neither is the method's merit."""
+        if not word[0].isalpha():
+            return word
+        plain = lower(word, language)
+        form = function(plain)
+        if plain == word:
+            return form
+        if form == plain:
+            return word
+        capitals = [letter.isupper() for letter in word.ljust(len(form), word[-1])]
+        return "".join(
+            (own if lower(own, language) == new else new.upper()) if capital else new
+            for new, own, capital in zip(form, word.ljust(len(form)), capitals, strict=False)
+        )
+
+    return keeping_case
 
 
 def normalise(workspace: Workspace) -> Facts:
@@ -41,7 +59,10 @@ def normalise(workspace: Workspace) -> Facts:
     return {"tokens": ids.length, "words": len(words), "words_seen_once": int((counts == 1).sum())}
 
 
-def normalise_lines(lines: Iterable[bytes], method: str, language: str) -> Iterator[str]:
+def normalise_lines(
+    lines: Iterable[bytes], method: str, language: str, cleaning: dict[str, Any]
+) -> Iterator[str]:
+    tokenise = tokeniser(**cleaning)
     normal_form = cache(word_function(method, language))
     for number, line in enumerate(lines, 1):
         try:

@@ -1,45 +1,62 @@
 """Decides which rows of a dataset are used, and counts the rest by reason."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from stembench.errors import BadInput
+from stembench.folds import Role
+from stembench_normalise.examples import Example, Examples
 
 FEWEST_ROWS_IN_A_CLASS = 5
 MOST_CLASSES = 1000
 
 
-class Example(NamedTuple):
-    row: int  # from 1, over the dataset's files and then its test files
-    text: str
-    label: str  # its class, or "" for none
-    has_words: bool
-    fingerprint: int
-    fixed_test: bool
+class Selection(NamedTuple):
+    kept: list[Example]
+    dropped: dict[str, int]  # by reason
+    classes: list[str]
+    rare: list[str]
 
 
-def select(examples: list[Example], origin: str) -> tuple[list[Example], dict[str, int]]:
-    worded = [example for example in examples if example.has_words]
-    labelled = [example for example in worded if example.label]
-    distinct = _one_of_each_text(labelled)
+def select(examples: Examples, origin: str) -> Selection:
+    kept, dropped = examples.all, {}
 
-    sizes = Counter(example.label for example in distinct if not example.fixed_test)
-    classes = {label for label, size in sizes.items() if size >= FEWEST_ROWS_IN_A_CLASS}
+    def keep(rest: Iterable[Example], reason: str) -> None:
+        nonlocal kept
+        before, kept = len(kept), list(rest)
+        dropped[reason] = before - len(kept)
+
+    keep((one for one in kept if one.has_words), "empty text")
+    keep((one for one in kept if one.classes is not None), "no label")
+    keep((one for one in kept if one.classes or examples.multi_label), "dropped class")
+    keep((one for one in kept if one.role is not None), "no split")
+    tested = {one.group for one in kept if one.role == Role.TEST} - {""}
+    keep(_one_of_each_text(kept), "copy")
+    keep(
+        (one for one in kept if one.role == Role.TEST or one.group not in tested), "group is tested"
+    )
+
+    training = [one for one in kept if one.role == Role.TRAIN]
+    sizes = _sizes(training)
+    # A label that nearly every text has leaves too few texts without it.
+    most = len(training) - FEWEST_ROWS_IN_A_CLASS * examples.multi_label
+    classes = {name for name, size in sizes.items() if FEWEST_ROWS_IN_A_CLASS <= size <= most}
     _check_classes(sizes, classes, origin)
-    untrained = Counter(example.label for example in distinct if example.label not in sizes)
-    for label, size in untrained.items():
-        if size >= FEWEST_ROWS_IN_A_CLASS:
+    for name, size in _sizes(kept).items():
+        if name not in sizes and size >= FEWEST_ROWS_IN_A_CLASS:
             raise BadInput(
-                f"{origin}: no row has the label {label!r}, which {size:,} test rows have. "
-                "Spell the labels alike in both files."
+                f"{origin}: no training row has the label {name!r}, which {size:,} others have. "
+                "Spell the labels alike, or drop it with `labels:`."
             )
-    kept = [example for example in distinct if example.label in classes]
-    return kept, {
-        "empty text": len(examples) - len(worded),
-        "no label": len(worded) - len(labelled),
-        "copy": len(labelled) - len(distinct),
-        "rare class": len(distinct) - len(kept),
-    }
+    rare = sorted(_sizes(kept).keys() - classes)
+    if not examples.multi_label:
+        keep((one for one in kept if classes.issuperset(one.classes or ())), "rare class")
+    return Selection(kept, {why: n for why, n in dropped.items() if n}, sorted(classes), rare)
+
+
+def _sizes(examples: list[Example]) -> Counter[str]:
+    return Counter(name for one in examples for name in one.classes or ())
 
 
 def _one_of_each_text(examples: list[Example]) -> list[Example]:
@@ -48,10 +65,11 @@ def _one_of_each_text(examples: list[Example]) -> list[Example]:
         copies[example.fingerprint].append(example)
     kept = []
     for group in copies.values():
-        # A text that the user put in the test file stays there.
-        rivals = [example for example in group if example.fixed_test] or group
-        votes = Counter(example.label for example in rivals)
-        kept.append(max(rivals, key=lambda example: (votes[example.label], example.label)))
+        # A text that the user put among the test rows stays there.
+        latest = max(one.role or 0 for one in group)
+        rivals = [one for one in group if one.role == latest]
+        votes = Counter(one.classes for one in rivals)
+        kept.append(max(rivals, key=lambda one: (votes[one.classes], one.classes, one.group)))
     return sorted(kept)
 
 

@@ -13,7 +13,7 @@ SNOWBALL_LANGUAGES = (
 SPECS = (
     Stage("prepare", "stembench_normalise.prepare:prepare", libraries=("regex",)),
     Stage("normalise", "stembench_normalise.normalise:normalise"),
-    Service("check-input", "stembench_normalise.inspection:check_input"),
+    Service("check-input", "stembench_normalise.reading.settle:settle"),
     Service("check-label", "stembench_normalise.inspection:check_label"),
     Service("inspect", "stembench_normalise.inspection:inspect"),
     Service("normalise-lines", "stembench_normalise.normalise:normalise_lines"),

@@ -1,4 +1,4 @@
-"""Stratified splits. Rows are dealt out like cards, class by class, in order of their hash."""
+"""Stratified splits. Neither a seed nor the order of the rows changes one."""
 
 import numpy as np
 
@@ -14,17 +14,64 @@ def default_folds(rows: int) -> int:
     return 5 if rows < SMALL_DATASET else 1
 
 
-def split(labels: Array, fingerprints: Array, folds: int, fixed_test: Array | None) -> Array:
-    """Return each row's role in each fold. Neither a seed nor the order of rows changes it."""
-    order = np.lexsort((fingerprints, labels))
-    if fixed_test is not None:
-        tests = [fixed_test[order]]
-    else:
-        hand = np.arange(len(order)) % (folds if folds > 1 else HOLD_OUT)
-        tests = [hand == fold for fold in range(folds)]
+def memberships(labels: Array) -> Array:
+    """Rows by classes, whether the rows have one label each or several."""
+    return labels.astype(bool) if labels.ndim == 2 else np.eye(labels.max() + 1, dtype=bool)[labels]
 
-    roles = np.full((len(tests), len(order)), Role.TRAIN, np.int8)
-    for fold, test in zip(roles, tests, strict=True):
-        fold[order[test]] = Role.TEST
-        fold[order[~test][::VALIDATION]] = Role.VALIDATION
+
+def split(
+    labels: Array,
+    fingerprints: Array,
+    folds: int,
+    fixed: Array | None = None,
+    groups: Array | None = None,
+) -> Array:
+    """Return each row's role in each fold. `fixed` holds the roles that the user gave."""
+    plain = labels.ndim == 1 and groups is None
+    units = np.arange(len(labels)) if groups is None else groups
+
+    def deal(rows: Array, hands: int) -> Array:
+        if plain:
+            return _deal_rows(labels[rows], fingerprints[rows], hands)
+        return _deal_groups(memberships(labels)[rows], fingerprints[rows], units[rows], hands)
+
+    if fixed is None:
+        hand = deal(np.arange(len(labels)), folds if folds > 1 else HOLD_OUT)
+        roles = np.array([(hand == fold) * Role.TEST for fold in range(folds)], np.int8)
+    else:
+        roles = fixed.astype(np.int8)[None]
+
+    for fold in (fold for fold in roles if Role.VALIDATION not in fold):
+        training = np.flatnonzero(fold == Role.TRAIN)
+        fold[training[deal(training, VALIDATION) == 0]] = Role.VALIDATION
+        if not plain:  # a class may have only one group left, which must train
+            members = memberships(labels)
+            untrained = members[:, ~members[fold == Role.TRAIN].any(axis=0)].any(axis=1)
+            needed = np.isin(units, units[untrained])
+            fold[needed & (fold == Role.VALIDATION)] = Role.TRAIN
     return roles
+
+
+def _deal_rows(labels: Array, fingerprints: Array, hands: int) -> Array:
+    """Like cards: class by class, in order of their hash."""
+    hand = np.empty(len(labels), int)
+    hand[np.lexsort((fingerprints, labels))] = np.arange(len(labels)) % hands
+    return hand
+
+
+def _deal_groups(members: Array, fingerprints: Array, groups: Array, hands: int) -> Array:
+    """Give each group, the weightiest first, to the hand that is shortest of what it holds."""
+    names, group_of = np.unique(groups, return_inverse=True)
+    shares = np.zeros((len(names), members.shape[1] + 1), np.float32)
+    np.add.at(shares, group_of, np.column_stack([members, np.ones(len(members), bool)]))
+    shares /= np.maximum(shares.sum(axis=0, dtype=float), 1)
+    hashes = np.zeros(len(names), np.uint64)
+    np.bitwise_xor.at(hashes, group_of, fingerprints)
+
+    held = np.zeros((max(1, min(hands, len(names))), shares.shape[1]))
+    hand = np.empty(len(names), int)
+    for group in np.lexsort((hashes, -shares.max(axis=1))):
+        hand[group] = (held @ shares[group]).argmin()
+        held[hand[group]] += shares[group]
+    # The first hand is held out, so it should not be the one with the largest group.
+    return np.asarray(len(held) - 1 - hand[group_of])

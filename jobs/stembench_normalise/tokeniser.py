@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from collections.abc import Callable
 from html.entities import html5
 
 import regex
@@ -21,8 +22,15 @@ _MARKUP = regex.compile(
 # Soft hyphens, word joiners and variation selectors change the look of a word, not the word.
 _INVISIBLE = regex.compile("[\u00ad\u2060\ufe00-\ufe0f]")
 
-# Marks carry the vowels of many scripts, and Persian and Indic words hold zero-width joiners.
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:['\u200c\u200d]\p{L}[\p{L}\p{M}]*+)*+")
+# Letters, with the marks that carry the vowels of many scripts.
+_LETTERS = r"\p{L}[\p{L}\p{M}]*+"
+_LETTERS_OR_DIGITS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
+_PUNCTUATION = r"[\p{P}\p{S}]"
+
+# What may stand between a word's letters. Persian and Indic words hold zero-width joiners.
+_JOINERS = "'\u200c\u200d"
+_OWN_JOINERS = {"catalan": "\u00b7", "yiddish": "\u05f3\u05f4"}
+_ARMENIAN_TONES = regex.compile("[\u055b\u055c\u055e]")  # written inside the word that they stress
 
 
 def _decode(entity: "regex.Match[str]") -> str:
@@ -31,14 +39,38 @@ def _decode(entity: "regex.Match[str]") -> str:
     return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
 
 
-def tokenise(text: str) -> list[str]:
-    """Return the lower-case words of a text. All else separates words and is dropped."""
+def without_markup(text: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(_decode, text)
-    if "<" in text:
-        text = _MARKUP.sub(" ", text)
-    text = text.lower()
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).replace("\u2019", "'"))
-    words: list[str] = _WORD.findall(text)
-    return words
+    return _MARKUP.sub(" ", text) if "<" in text else text
+
+
+def lower(text: str, language: str | None) -> str:
+    if language == "turkish":
+        text = unicodedata.normalize("NFC", text).replace("İ", "i").replace("I", "ı")
+    return text.lower()
+
+
+def tokeniser(
+    keep_digits: bool = False,
+    keep_case: bool = False,
+    keep_punctuation: bool = False,
+    language: str | None = None,
+) -> Callable[[str], list[str]]:
+    """Return a function from a text to its tokens. All else separates them and is dropped."""
+    part = _LETTERS_OR_DIGITS if keep_digits else _LETTERS
+    word = f"{part}(?:[{_JOINERS}{_OWN_JOINERS.get(language or '', '')}]{part})*+"
+    find = regex.compile(f"{word}|{_PUNCTUATION}" if keep_punctuation else word).findall
+
+    def tokenise(text: str) -> list[str]:
+        text = without_markup(text)
+        if not keep_case:
+            text = lower(text, language)
+        if not text.isascii():
+            if language == "armenian":
+                text = _ARMENIAN_TONES.sub("", text)
+            text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).replace("\u2019", "'"))
+        tokens: list[str] = find(text)
+        return tokens
+
+    return tokenise

@@ -2,10 +2,13 @@
 
 import glob
 import hashlib
+import io
 import os
+import re
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
@@ -20,7 +23,10 @@ from stembench.store.records import Digest
 
 # Some file systems keep times to two seconds, so a newer file can change and keep its times.
 _SETTLING_SECONDS = 2
-_MARKERS = ("_SUCCESS", "__MACOSX")  # left by Spark and by macOS
+_MARKERS = ("_SUCCESS", "__MACOSX", "Thumbs.db", "desktop.ini")  # of Spark, macOS and Windows
+_NOTES = re.compile(r"(readme|licen[cs]e|copying)(\.(md|txt|rst))?", re.IGNORECASE)
+_QUICK_TO_HASH = 1 << 16  # bytes; remembering a smaller local file's digest costs more
+_AT_ONCE = 16  # requests to S3
 
 
 class Found(NamedTuple):
@@ -47,8 +53,11 @@ def find(path: str, base: Path, latest: int | None = None) -> list[Found]:
     return sorted(found)
 
 
-def _is_visible(relative: str) -> bool:
-    return not any(part.startswith(".") or part in _MARKERS for part in relative.split("/"))
+def is_data(relative: str) -> bool:
+    """Whether a file in a folder or archive is not hidden, a program's litter or a note."""
+    parts = relative.split("/")
+    litter = any(part.startswith((".", "~$")) or part in _MARKERS for part in parts)
+    return not litter and not _NOTES.fullmatch(parts[-1])
 
 
 def _find_files(pattern: str, base: Path) -> list[Found]:
@@ -57,7 +66,7 @@ def _find_files(pattern: str, base: Path) -> list[Found]:
     pattern = os.path.expanduser(pattern)  # noqa: PTH111 - Path.expanduser raises on "~$file"
     path = base / pattern
     if path.is_dir():
-        paths = [path / name for name in _glob("**", path) if _is_visible(name)]
+        paths = [path / name for name in _glob("**", path) if is_data(name)]
     elif path.exists():
         paths = [path]
     else:
@@ -89,7 +98,7 @@ def _find_objects(url: str) -> list[Found]:
 
     def matches(key: str) -> bool:
         if key.startswith(folder):
-            return _is_visible(key.removeprefix(folder))
+            return is_data(key.removeprefix(folder))
         # As on disk, a "*" stays within one folder and only "**" goes deeper.
         return fnmatchcase(key, pattern.replace("**/", "*")) and (
             "**" in pattern or key.count("/") == pattern.count("/")
@@ -108,13 +117,8 @@ def _find_objects(url: str) -> list[Found]:
 @contextmanager
 def open_stream(location: str) -> Iterator[BinaryIO]:
     if location.startswith(s3.SCHEME):
-        bucket, key = s3.split(location)
-        with (
-            _readable(location),
-            s3.explained(location),
-            closing(s3.client(bucket).get_object(Bucket=bucket, Key=key)["Body"]) as body,
-        ):
-            yield body
+        with _readable(location), io.BufferedReader(s3.Object(location)) as stream:
+            yield stream
     else:
         with _readable(location), Path(location).open("rb") as file:
             yield file
@@ -128,31 +132,41 @@ def _readable(location: str) -> Iterator[None]:
         raise BadInput(f"{location}: cannot read it: {error.strerror}.") from None
 
 
+def planned(files: list[Found], readings: Mapping[str, Any], store: Store) -> list[InputFile]:
+    """Describe those of the files that have a reading."""
+
+    def describe(file: Found) -> InputFile:
+        sha256, reading = digest(file, store), readings[file.location]
+        return InputFile(location=file.location, sha256=sha256, size=file.size, reading=reading)
+
+    with ThreadPoolExecutor(_AT_ONCE if files[0].location.startswith(s3.SCHEME) else 1) as pool:
+        return list(pool.map(describe, (file for file in files if file.location in readings)))
+
+
 def digest(file: Found, store: Store) -> str:
     name = f"digests/{checksums.key_of(file)}.json"
-    if remembered := store.get(name, Digest):
+    is_slow = file.size > _QUICK_TO_HASH or file.location.startswith(s3.SCHEME)
+    if is_slow and (remembered := store.get(name, Digest)):
         return remembered.sha256
     settled = time.time() - file.modified > _SETTLING_SECONDS
     sha256 = hashlib.sha256()
     with open_stream(file.location) as stream:
         while block := stream.read(1 << 20):
             sha256.update(block)
-    if settled:
+    if is_slow and settled:
         store.put(name, Digest(sha256=sha256.hexdigest()))
     return sha256.hexdigest()
 
 
-@contextmanager
-def open_planned(file: InputFile, scratch: Path) -> Iterator[BinaryIO]:
-    """Open an input, and fail once it is read if it is not the file that was planned."""
-    path = Path(file.location)
-    if file.location.startswith(s3.SCHEME):
-        # A slow reader would outlast a stream's time-out.
-        path = scratch / "input"
-        bucket, key = s3.split(file.location)
-        with _readable(file.location), s3.explained(file.location):
-            s3.client(bucket).download_file(bucket, key, str(path))
-    with open_stream(str(path)) as stream:
-        yield stream
-    if checksums.of_file(path) != file.sha256:
-        raise BadInput(f"{file.location}: it changed while the study ran. Run the study again.")
+def planned_copies(files: list[InputFile], scratch: Path) -> Iterator[tuple[InputFile, Path]]:
+    """Yield a local path for each input, and fail once it is read if it is not what was planned."""
+    for file in files:
+        path = Path(file.location)
+        if file.location.startswith(s3.SCHEME):
+            path = scratch / "input"
+            bucket, key = s3.split(file.location)
+            with _readable(file.location), s3.explained(file.location):
+                s3.client(bucket).download_file(bucket, key, str(path))
+        yield file, path
+        if checksums.of_file(path) != file.sha256:
+            raise BadInput(f"{file.location}: it changed while the study ran. Run the study again.")

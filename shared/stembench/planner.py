@@ -7,10 +7,12 @@ from typing import Any
 from stembench import inputs, specs
 from stembench.errors import BadInput
 from stembench.inputs import InputFile
+from stembench.labels import class_of
 from stembench.plan import Cell, Plan, Task, version_of
+from stembench.sources import Corpus, Dataset, Source
 from stembench.specs import Classifier, Embedding
 from stembench.store import Store
-from stembench.study import Corpus, Dataset, Source, Study
+from stembench.study import Study
 
 SMALL_FILE = 1 << 20
 MOST_SMALL_FILES_ALONE = 64
@@ -36,12 +38,18 @@ def batches(files: list[InputFile]) -> Iterator[list[InputFile]]:
         yield batch
 
 
+def _given(**values: Any) -> dict[str, Any]:
+    """Leave out what is off, so that a new option changes no key of the tasks that lack it."""
+    return {name: value for name, value in values.items() if value}
+
+
 class _Planner:
     def __init__(self, study: Study, base: Path, store: Store) -> None:
         self.study, self.base, self.store = study, base, store
         self.tasks: dict[str, Task] = {}
         self.datasets: dict[str, str] = {}
-        self.corpora: dict[Corpus, list[str]] = {}
+        self.corpora: dict[str, list[InputFile]] = {}
+        self.prepared: dict[str, list[str]] = {}  # by corpus and cleaning
 
     def plan(self) -> Plan:
         for name, dataset in self.study.datasets.items():
@@ -90,53 +98,52 @@ class _Planner:
         """The files behind each role's path. They are all read from the same columns."""
         latest = source.latest if isinstance(source, Corpus) else None
         found = {role: inputs.find(path, self.base, latest) for role, path in paths.items()}
-        readings = specs.service("check-input")(
-            [file.location for files in found.values() for file in files],
-            source.text,
-            source.label if isinstance(source, Dataset) else None,
-            labelled=isinstance(source, Dataset),
-        )
-        return {
-            role: [
-                InputFile(
-                    location=file.location,
-                    sha256=inputs.digest(file, self.store),
-                    size=file.size,
-                    reading=readings[file.location],
-                )
-                for file in files
-                if file.location in readings
-            ]
-            for role, files in found.items()
-        }
+        locations = {role: [file.location for file in files] for role, files in found.items()}
+        readings = specs.service("check-input")(locations, source)
+        return {role: inputs.planned(found[role], readings[role], self.store) for role in found}
+
+    def cleaning(self, dataset: Dataset) -> dict[str, Any]:
+        return _given(cleaning=self.study.cleaning.for_language(self.study.language_of(dataset)))
 
     def prepare_dataset(self, name: str, dataset: Dataset) -> str:
-        paths = {"rows": dataset.path} | ({"test": dataset.test} if dataset.test else {})
-        files = self.input_files(dataset, paths)
-        for role, path in paths.items():
-            if not files[role]:
-                raise BadInput(f"{self.base / path}: the file is empty, or has only a header.")
-        if dataset.positive is not None:
+        files = self.input_files(dataset, _given(rows=dataset.path, test=dataset.test))
+        renamed = dataset.labels.values() if isinstance(dataset.labels, dict) else ()
+        new_names = {class_of(label) for label in renamed if label}
+        if dataset.positive is not None and class_of(dataset.positive) not in new_names:
             specs.service("check-label")(files["rows"], dataset.positive)
-        folds = 1 if dataset.test else self.study.folds
-        return self.add("prepare", name, name, {"folds": folds}, files=files)
+        settings = {
+            "folds": 1 if dataset.has_fixed_split else self.study.folds,
+            **self.cleaning(dataset),
+            **_given(labels=dataset.labels, split=bool(dataset.split), group=bool(dataset.group)),
+        }
+        return self.add("prepare", name, name, settings, files=files)
 
-    def prepare_corpus(self, corpus: Corpus) -> list[str]:
-        if corpus not in self.corpora:
-            files = self.input_files(corpus, {"corpus": corpus.path})["corpus"]
-            for key in self.datasets.values():
-                dataset = self.tasks[key]
-                own = {file.sha256 for file in dataset.files["rows"]}
-                if dataset.settings["folds"] != 1 and own >= {file.sha256 for file in files}:
-                    raise BadInput(
-                        f"{files[0].location}: the corpus is a dataset, whose test texts it may "
-                        "not hold. Leave out `corpus`, and vectors come from the training rows."
-                    )
-            self.corpora[corpus] = [
-                self.add("prepare", Path(batch[0].location).name, "", {}, files={"corpus": batch})
-                for batch in batches(files)
+    def prepare_corpus(self, corpus: Corpus, dataset: Dataset) -> list[str]:
+        if (name := corpus.model_dump_json()) not in self.corpora:
+            self.corpora[name] = self.input_files(corpus, {"corpus": corpus.path})["corpus"]
+            self.check_is_no_dataset(self.corpora[name])
+        settings = self.cleaning(dataset)
+        if (both := f"{name} {settings}") not in self.prepared:
+            self.prepared[both] = [
+                self.add("prepare", Path(one[0].location).name, "", settings, files={"corpus": one})
+                for one in batches(self.corpora[name])
             ]
-        return self.corpora[corpus]
+        return self.prepared[both]
+
+    def check_is_no_dataset(self, corpus: list[InputFile]) -> None:
+        def content(files: list[InputFile]) -> set[str]:
+            # A workbook or zip file may hold a corpus beside a dataset.
+            return {
+                f"{f.sha256} {f.reading.get('sheet')} {[*f.reading.get('members', ())]}"
+                for f in files
+            }
+
+        for dataset in (self.tasks[key] for key in self.datasets.values()):
+            if dataset.settings["folds"] != 1 and content(dataset.files["rows"]) >= content(corpus):
+                raise BadInput(
+                    f"{corpus[0].location}: the corpus is a dataset, whose test texts it may "
+                    "not hold. Leave out `corpus`, and vectors come from the training rows."
+                )
 
     def normalise(self, prepared: str, method: str, dataset: str) -> str:
         language = self.study.language_of(self.study.datasets[dataset])
@@ -151,10 +158,9 @@ class _Planner:
     def embed(self, dataset: str, method: str, embedding: str, seed: int | None) -> str:
         if corpus := self.study.datasets[dataset].corpus or self.study.corpus:
             source = Path(corpus.path).name
+            parts = self.prepare_corpus(corpus, self.study.datasets[dataset])
             needs = {
-                "corpus": [
-                    self.normalise(part, method, dataset) for part in self.prepare_corpus(corpus)
-                ],
+                "corpus": [self.normalise(part, method, dataset) for part in parts],
                 "held_out": sorted(set(self.datasets.values())),
             }
         else:
@@ -179,6 +185,9 @@ class _Planner:
         needs = self.rows(dataset, method)
         model = self.study.settings_of(classifier)
         settings: dict[str, Any] = {"classifier": classifier.name, "model": model}
+        settings |= _given(class_weights=self.study.class_weights)
+        if self.study.class_weights == "auto":
+            settings |= _given(metric=self.study.metric)
         name = f"{dataset} {method} {classifier.name}"
         if embedding:
             needs["vectors"] = [self.embed(dataset, method, embedding, seed)]

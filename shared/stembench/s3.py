@@ -1,5 +1,6 @@
 """The S3 client, for stores and for inputs, and the meaning of its errors."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -64,6 +65,55 @@ def connect(**options: str | None) -> Any:
 def objects(server: Any, bucket: str, prefix: str) -> Iterator[dict[str, Any]]:
     for page in server.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
         yield from page.get("Contents", ())
+
+
+class Object(io.RawIOBase):
+    """An object as a file that can seek: Excel, Parquet and zip are read from their ends."""
+
+    def __init__(self, url: str) -> None:
+        self._url, self._place = url, 0
+        self._body: Any = None
+        self._size = self._get()["ContentLength"]
+
+    def _get(self, **options: str) -> Any:
+        bucket, key = split(self._url)
+        with explained(self._url):
+            answer = client(bucket).get_object(Bucket=bucket, Key=key, **options)
+        self._body = answer["Body"]
+        return answer
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if self._place >= self._size:
+            return 0
+        if self._body is None:
+            self._get(Range=f"bytes={self._place}-")
+        with explained(self._url):
+            content = self._body.read(len(buffer))
+        buffer[: len(content)] = content
+        self._place += len(content)
+        return len(content)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        place = max(0, offset + (0, self._place, self._size)[whence])
+        if place != self._place:
+            self._hang_up()
+            self._place = place
+        return place
+
+    def close(self) -> None:
+        self._hang_up()
+        super().close()
+
+    def _hang_up(self) -> None:
+        if self._body is not None:
+            self._body.close()
+            self._body = None
 
 
 @contextmanager

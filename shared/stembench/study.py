@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from stembench import specs
 from stembench.errors import BadInput, unknown
+from stembench.sources import Corpus, Dataset
 from stembench.specs import Classifier, Embedding, Method, Settings, Spec
 
 BASELINE = "none"
@@ -53,7 +54,6 @@ def _count_from_one(seeds: Any) -> Any:
 
 Name = Annotated[str, AfterValidator(_check_name)]
 Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-Label = Annotated[str, BeforeValidator(str)]  # YAML reads `true` and `1` as other types
 Seeds = Annotated[
     list[Annotated[int, Field(ge=0, lt=2**32)]],
     Field(min_length=1),
@@ -62,26 +62,17 @@ Seeds = Annotated[
 ]
 
 
-class Source(Settings):
-    path: str = Field(min_length=1)
-    text: str | None = None
+class Cleaning(Settings):
+    keep_digits: bool = False
+    keep_case: bool = False
+    keep_punctuation: bool = False
 
-    @model_validator(mode="wrap")
-    @classmethod
-    def _allow_a_bare_path(cls, given: Any, validate: Any) -> Any:
-        return validate({"path": given} if isinstance(given, str) else given)
-
-
-class Corpus(Source):
-    latest: int | None = Field(default=None, ge=1)  # keeps only this many of the newest files
-
-
-class Dataset(Source):
-    label: str | None = None
-    test: str | None = None
-    positive: Label | None = None
-    language: str | None = None
-    corpus: Corpus | None = None
+    def for_language(self, language: str) -> dict[str, Any]:
+        """The tokeniser's arguments. Most languages have no rule of their own, and share tokens."""
+        has_rules = language in ("armenian", "catalan", "turkish", "yiddish")
+        return self.model_dump(exclude_defaults=True) | (
+            {"language": language} if has_rules else {}
+        )
 
 
 class Study(Settings):
@@ -94,12 +85,14 @@ class Study(Settings):
             "classifiers": ["lstm"],
             "seeds": 4,
             "folds": 1,
+            "class_weights": False,
         }
     }
 
     name: Name = "study"
     preset: Literal["default", "thesis"] = "default"
     language: str = "english"
+    cleaning: Cleaning = Cleaning()
     corpus: Corpus | None = None
     datasets: dict[Name, Dataset] = Field(min_length=1)
     methods: Annotated[list[str], Listed, _names_of(Method)] = Field(default_factory=list)
@@ -111,6 +104,7 @@ class Study(Settings):
     )
     seeds: Seeds = Field(default=[1, 2, 3, 4, 5])
     folds: int | None = Field(default=None, ge=1, le=20)
+    class_weights: Literal["auto", True, False] = "auto"
     metric: Annotated[str, AfterValidator(_check_metric)] | None = None  # None goes by class sizes
     margin: Annotated[float, AfterValidator(_check_margin)] = 0.01
     quote_texts: bool = True

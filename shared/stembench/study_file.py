@@ -12,6 +12,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from stembench import specs
 from stembench.errors import BadInput, unknown
+from stembench.sources import Dataset
 from stembench.study import Study
 
 
@@ -66,9 +67,17 @@ def parse_study(given: Mapping[str, Any], origin: str = "the study") -> Study:
         raise BadInput(f"{origin}: {error}") from None
 
 
+def parse_dataset(given: Mapping[str, Any]) -> Dataset:
+    try:
+        return Dataset.model_validate(given)
+    except ValidationError as error:
+        raise BadInput(f"the options: {_explain(error)}") from None
+
+
 def _explain(error: ValidationError) -> str:
     first = error.errors()[0]
-    place = ".".join(str(part) for part in first["loc"] if part != "[key]")
+    # pydantic also names the branch of a union, as in `list[str]`.
+    place = ".".join(str(part) for part in first["loc"] if not re.search(r"^str$|\[", str(part)))
     problem = {
         "missing": "this key is required.",
         "model_type": "this needs keys and values, as in {key: value}.",

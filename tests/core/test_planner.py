@@ -62,6 +62,7 @@ def test_an_edit_that_keeps_the_size_and_modification_time_is_seen(monkeypatch):
 
 
 def test_a_digest_is_remembered(monkeypatch):
+    monkeypatch.setattr(inputs, "_QUICK_TO_HASH", 0)
     monkeypatch.setattr(inputs, "_SETTLING_SECONDS", -1)
     [found] = inputs.find("reviews.csv", Path())
     first = inputs.digest(found, Store("store"))

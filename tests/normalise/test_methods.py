@@ -5,6 +5,7 @@ import Stemmer
 from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
 
 from stembench import tokens
+from stembench.study import Cleaning
 from stembench_normalise import stemmers
 from stembench_normalise.lemmas import wordnet
 from stembench_normalise.normalise import normalise_lines
@@ -12,8 +13,9 @@ from stembench_normalise.spec import SNOWBALL_LANGUAGES
 from tests.helpers import outputs, reviews, run_here
 
 
-def normalised(text, method, language="english"):
-    [line] = normalise_lines([text.encode()], method, language)
+def normalised(text, method, language="english", **keep):
+    cleaning = Cleaning(**keep).for_language(language)
+    [line] = normalise_lines([text.encode()], method, language, cleaning)
     return line
 
 
@@ -66,3 +68,25 @@ def test_the_stage_stems_each_distinct_word_once_and_matches_the_command(here, m
 
 def test_lemma_leaves_alone_the_words_that_only_look_like_plurals():
     assert normalised("let us do as its boss does", "lemma") == "let us do as its boss do"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("french", "Les élèves chantaient", "le élev chant"),
+        ("russian", "Красивые КНИГИ", "красив книг"),
+        ("greek", "ΟΙ ΆΝΘΡΩΠΟΙ", "οι ανθρωπ"),
+        ("hindi", "लड़कियों", "लड़क"),
+        ("turkish", "IŞIKLAR İyidir", "ışık i"),
+    ],
+)
+def test_other_languages(language, text, expected):
+    assert normalised(text, "snowball", language) == expected
+
+
+@pytest.mark.parametrize("method", ["none", "porter", "snowball", "lancaster", "lemma"])
+def test_no_method_gains_by_folding_a_case_that_the_study_keeps(method):
+    keep = {"keep_case": True, "keep_digits": True, "keep_punctuation": True}
+    stem = normalised("running", method)
+    expected = f"{stem.title()} {stem.upper()} {stem} 1990s !"
+    assert normalised("Running RUNNING running 1990s!", method, **keep) == expected

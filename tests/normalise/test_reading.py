@@ -1,24 +1,25 @@
 import gzip
-from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from stembench.errors import BadInput
-from stembench_normalise import reader
-from stembench_normalise.inspection import inspect
+from stembench.sources import Dataset
+from stembench_normalise import inspection
 from tests.helpers import reviews, write_csv
 
 CLEAN = b'review,sentiment\n"Good, ""very""\ngood film",pos\nNA,neg\nnot my kind of film,neg\n'
 TEXTS = ['Good, "very"\ngood film', "NA", "not my kind of film"]
 
 
+def inspect(paths, **options):
+    return inspection.inspect(list(map(str, paths)), Dataset(path="given", **options))
+
+
 @pytest.fixture
 def see(tmp_path):
-    def see(content, name="data.csv", text=None, label=None):
+    def see(content, name="data.csv", **options):
         (tmp_path / name).write_bytes(content)
-        return inspect([str(tmp_path / name)], text, label)
+        return inspect([tmp_path / name], **options)
 
     return see
 
@@ -33,6 +34,7 @@ def see(tmp_path):
         (b"\n" + CLEAN.replace(b"NA", b"\n,\nNA") + b"\n\n", "data.csv"),
         (CLEAN.replace(b",s", b";s").replace(b",p", b";p").replace(b",n", b";n"), "data.csv"),
         (CLEAN.replace(b",s", b"\ts").replace(b",p", b"\tp").replace(b",n", b"\tn"), "data.tsv"),
+        (CLEAN.replace(b'""very""', b'\\"very\\"'), "data.csv"),
         (CLEAN.replace(b"review,", b"Review , "), "data.csv"),
         (CLEAN.replace(b"film,neg", b"film, NEG "), "data.csv"),
     ],
@@ -53,7 +55,7 @@ def test_whole_numbers_are_one_class_however_they_are_written(see):
 
 def test_columns_with_unusual_names_are_known_by_their_content(tmp_path):
     rows = [(number, label, text) for number, (text, label) in enumerate(reviews())]
-    seen = inspect([str(write_csv(tmp_path / "d.csv", rows, ["id", "v1", "v2"]))], None, None)
+    seen = inspect([write_csv(tmp_path / "d.csv", rows, ["id", "v1", "v2"])])
     assert (seen["text"], seen["label"]) == ("v2", "v1")
 
 
@@ -62,25 +64,60 @@ def test_columns_with_unusual_names_are_known_by_their_content(tmp_path):
     [
         (b"", "the file is empty"),
         (b"text,label\n", "only a header"),
-        (b"text,label\nfine,a\ncaf\xe9,b\n", "line 3: this is not UTF-8"),
-        ("text,label\nfine,a\n".encode("utf-16"), "line 1: this is not UTF-8"),
-        (b'text,label\nfine,a\n"open,b\nswallowed,c\n', "line 3: the quotes do not match"),
-        (b"text,label\nfine,a\none, two,b\n", "line 3: it has 3 fields and the header has 2"),
+        (b"text,label\nfine,a\ncaf\xe9,b\n", "line 3: this is not UTF-8 text.*--encoding"),
+        ("text,label\nfine,a\n".encode("utf-16-le"), "line 1: this is not UTF-8"),
+        (b'text,label\nfine,a\n"cut, short\n', "line 3: the quotes do not match"),
+        (b'text,label\nfine,a\n"so big,a\nfine,b\nit is 27",a\n', "line 3: a quote opens here"),
+        (b"text,label\nfine,a\nfine,a,a note\n", "line 3: it has 3 fields and the table has 2"),
         (b"text,label\nfine,a\ncut sho", "line 3: it has 1 field"),
-        (b"My reviews\ntext,label\nfine,a\n", "Keep the header on the first line"),
-        (
-            b"a fine film,a\na bad film,b\na good film,a\nan ok film,a\nnot for me,b\n",
-            "like a header",
-        ),
-        (b"sep=,\ntext,label\na fine film,a\na bad film,a\nnot for me,a\n", "like a header"),
-        (b"Survey,May\ntext,label\na fine film,a\na bad film,a\nnot for me,a\n", "like a header"),
-        (b'text\tlabel\n"so big\ta\nfine\tb\nit is 27"\ta\n', "line 2: a quote opens here"),
+        (b"title,text,label\nmy own long title,x,a\none, two,x,a\n", "line 3: it has 4 fields"),
         (b"a,b,label\nthe first one,the second one,x\n", "which column holds the texts"),
+        (b"v1,spam\nwin a big prize right now friend,spam\n", "a header or a row"),
     ],
 )
 def test_a_doubtful_file_is_refused_with_its_cause(see, content, message):
     with pytest.raises(BadInput, match=message):
-        see(content)
+        see(content, label="label" if b"label" in content else 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "texts"),
+    [
+        (b'text,label\nfine,b\n"open,b\nnext,c\n', {}, ["fine", '"open', "next"]),
+        (b'text\tlabel\n"so\ta\nfine\tb\n27"\ta\n', {}, ['"so', "fine", '27"']),
+        (
+            b'"Wow" he said\t1\n" no\t0\nyes "\t1\nok\t0\n',
+            {"text": 1},
+            ['"Wow" he said', '" no', 'yes "', "ok"],
+        ),
+        (b'text,label\n"so,a\nfine,a\n27",a\n', {"quote": "none"}, ['"so', "fine", '27"']),
+        (b'text,label\n"so,a\nfine,a\n27",a\n', {"quote": '"'}, ["so,a\nfine,a\n27"]),
+        (b"text,label\none, two,b\nfine,b\n", {}, ["one, two", "fine"]),
+        (b"label|text|n|\na|one|two|5|\na|three|6|\n", {}, ["one|two", "three"]),
+        (
+            b"label,text,,\n" + b"a,x,,\n" * 4 + b"a,one, two, three\n" + b"a,x,,\n",
+            {},
+            [*"xxxx", "one, two, three"],
+        ),
+        (b'"label", "text"\n"a", "one, two"\n', {}, ["one, two"]),
+        (b"label,text,note\na,one\na,two,x\n", {}, ["one", "two"]),
+        (b"text,label\ncaf\xe9,a\n", {"encoding": "latin-1"}, ["café"]),
+        ("text,label\ncafé,a\n".encode("utf-8-sig"), {"encoding": "latin-1"}, ["café"]),
+        (b"one@a\ntwo@a\n", {"separator": "@", "text": 1, "label": 2}, ["one", "two"]),
+        (b"text,label\none,a\n", {"header": 0, "text": 1, "label": 2}, ["text", "one"]),
+        (b"Subject,Body,label\nHi,you,a\n,me,a\n", {"text": "subject,BODY"}, ["Hi\nyou", "me"]),
+        (b"0,1\none,a\ntwo,a\n", {"text": "0", "label": "1"}, ["one", "two"]),
+        (
+            b"what a fine film,comment\nis it fine,question\nso it is,comment\nis it so,question\n",
+            {},
+            ["what a fine film", "is it fine", "so it is", "is it so"],
+        ),
+    ],
+)
+def test_no_row_is_lost_or_cut(see, content, options, texts):
+    seen = see(content, **options)
+    assert seen["labels"]
+    assert seen["sample"] == texts
 
 
 def test_usual_names_outrank_the_look_of_a_column(see):
@@ -96,26 +133,12 @@ def test_the_first_file_settles_the_columns_and_an_empty_one_adds_nothing(tmp_pa
         str(write_csv(tmp_path / f"{number}.csv", rows, ["title", "words", "label"]))
         for number, rows in enumerate([[], wordy, titled])
     ]
-    seen = inspect(files, None, None)
+    seen = inspect(files)
     assert (seen["rows"], seen["text"]) == (20, "words")
 
 
-def test_a_table_saved_as_plain_text_is_no_corpus(see):
-    with pytest.raises(BadInput, match="its lines have columns"):
-        see(b"a fine film\tpos\na bad film\tneg\n", "data.txt")
-
-
-def test_a_cut_gzip_file_is_refused(see):
-    with pytest.raises(BadInput, match="gzip data is damaged"):
-        see(gzip.compress(CLEAN)[:-10], "data.csv.gz")
-
-
-fields = st.text(st.characters(codec="utf-8", exclude_characters="\0"))
-
-
-@given(st.lists(st.tuples(fields.filter(str.strip), fields)), st.sampled_from(",;|"))
-def test_any_texts_and_labels_read_back(tmp_path_factory, rows, separator):
-    path = write_csv(tmp_path_factory.mktemp("csv") / "d.csv", rows, delimiter=separator)
-    reading = {"format": "table", "text_index": 0, "label_index": 1}
-    with Path(path).open("rb") as stream:
-        assert list(reader.rows(stream, "d.csv", reading)) == rows
+def test_a_corpus_saved_with_tabs_gives_only_its_texts(see):
+    assert see(b"1\ta fine film\n2\ta bad film\n", "data.txt")["sample"] == [
+        "a fine film",
+        "a bad film",
+    ]

@@ -1,8 +1,10 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stembench_normalise.tokeniser import tokenise
+from stembench_normalise.tokeniser import tokeniser
+
+tokenise = tokeniser()
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,32 @@ def test_examples(text, expected):
     assert tokenise(text) == expected.split(" ")
 
 
-@given(st.text())
-def test_cleaning_twice_equals_cleaning_once(text):
-    assert tokenise(" ".join(tokenise(text))) == tokenise(text)
+@pytest.mark.parametrize(
+    ("options", "text", "expected"),
+    [
+        ({"keep_digits": True}, "10/10 for 2nd mp3", "10 10 for 2nd mp3"),
+        ({"keep_case": True}, "The END<br>Is", "The END Is"),
+        ({"keep_punctuation": True}, "Don't!? <b>$5</b> 👍", "don't ! ? $ 👍"),
+        ({"language": "turkish"}, "ISI İçin", "ısı için"),
+        ({"language": "catalan"}, "Col·legi · nou", "col·legi nou"),
+        ({"language": "armenian"}, "Ինչո՞ւ", "ինչու"),
+        ({"language": "yiddish"}, "תנ״ך", "תנ״ך"),
+    ],
+)
+def test_options(options, text, expected):
+    assert tokeniser(**options)(text) == expected.split(" ")
+
+
+pieces = st.sampled_from(
+    ["<b>", "&amp;", "&#60;", "&#x130;", "İ", "Σ", "'", "\u0301", "\u00ad", " "]
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.text(max_size=4) | pieces).map("".join),
+    st.tuples(*[st.booleans()] * 3, st.sampled_from([None, "turkish", "catalan", "armenian"])),
+)
+def test_cleaning_twice_equals_cleaning_once(text, options):
+    clean = tokeniser(*options)
+    assert clean(" ".join(clean(text))) == clean(text)

@@ -29,8 +29,46 @@ texts_option = click.option(
     "--no-texts", is_flag=True, help="Leave your texts and words out of the report."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-text_option = click.option("--text", metavar="COLUMN", help="The column of texts.")
-label_option = click.option("--label", metavar="COLUMN", help="The column of labels.")
+keep_option = click.option(
+    "--keep", metavar="A,B", help="What cleaning keeps, of digits, case and punctuation."
+)
+
+# Each is a key of a dataset.
+READING_OPTIONS: dict[str, dict[str, Any]] = {
+    "text": {"metavar": "COLUMNS", "help": "The column of texts, or several: subject,body."},
+    "label": {"metavar": "COLUMNS", "help": "The column of labels, or several of 0 and 1: 3-13."},
+    "encoding": {"metavar": "NAME", "help": "Such as cp1252.  [default: UTF-8]"},
+    "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
+    "member": {"metavar": "GLOB", "help": "The files to read in a zip file."},
+    "header": {"metavar": "LINE", "type": int, "help": "The header's line, or 0 for none."},
+    "separator": {"metavar": "CHAR", "help": "What parts the columns."},
+    "quote": {"metavar": "CHAR|none", "help": "What quotes a text."},
+    "label_separator": {"metavar": "TEXT", "help": "What parts several labels in one column."},
+}
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, details in reversed(READING_OPTIONS.items()):
+        if name in ("text", "label"):  # given twice, the first would be lost
+            details = details | {"multiple": True, "callback": _one_or_several}
+        command = click.option(flag(name), **details)(command)
+    return command
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _one_or_several(context: object, option: object, values: tuple[str, ...]) -> Any:
+    return list(values) if len(values) > 1 else next(iter(values), None)
+
+
+def cleaning_of(keep: str | None) -> dict[str, bool]:
+    kinds = (keep or "").replace(",", " ").split()
+    for kind in kinds:
+        if kind not in ("digits", "case", "punctuation"):
+            raise click.UsageError(f"--keep takes digits, case and punctuation, not {kind!r}.")
+    return {f"keep_{kind}": True for kind in kinds}
 
 
 def plan_file(path: Path, location: str) -> tuple["Plan", "Store"]:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,28 +13,35 @@ MOST_LABELS_SHOWN = 30
 
 @click.command()
 @click.argument("file")
-@common.text_option
-@common.label_option
+@common.reading_options
 @common.json_option
-def inspect(file: str, text: str | None, label: str | None, as_json: bool) -> None:
+def inspect(file: str, as_json: bool, **reading: Any) -> None:
     """Show how a file is read."""
     from stembench import inputs, specs
+    from stembench.study_file import parse_dataset
 
+    dataset = parse_dataset({"path": file, **reading})
     locations = [found.location for found in inputs.find(file, Path())]
-    seen = specs.service("inspect")(locations, text, label)
+    seen = specs.service("inspect")(locations, dataset)
     if why := seen.pop("why_no_label"):
         click.echo(f"This can be a corpus, but not yet a dataset. {why}", err=True)
     if as_json:
         click.echo(json.dumps(seen, indent=2))
         return
     # repr() keeps a file's control characters away from the terminal.
+    click.echo(f"Read as {seen['read_as']}.")
     click.echo(f"Rows:  {seen['rows']:,}")
-    click.echo(f"Text:  {'each line' if seen['text'] is None else repr(seen['text'])}")
-    click.echo(f"Label: {'none' if seen['label'] is None else repr(seen['label'])}")
+    if seen["text"] is not None:
+        click.echo(f"Text:  {seen['text']!r}")
+    if seen["labels"]:
+        column = repr(seen["label"]) if seen["label"] else ""
+        click.echo(f"Label: {column}{' (a text may have several)' * seen['multi_label']}".rstrip())
     for name, rows in list(seen["labels"].items())[:MOST_LABELS_SHOWN]:
         click.echo(f"  {rows:9,}  {name!r}")
     if len(seen["labels"]) > MOST_LABELS_SHOWN:
         click.echo(f"  and {len(seen['labels']) - MOST_LABELS_SHOWN:,} more")
+    if seen["labels"] and seen["no_label"]:
+        click.echo(f"  {seen['no_label']:9,}  with no label")
     click.echo("First texts:")
     for sample in seen["sample"]:
         click.echo(f"  {sample[:90]!r}{'…' * (len(sample) > 90)}")

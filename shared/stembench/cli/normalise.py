@@ -4,15 +4,20 @@ import sys
 
 import click
 
+from stembench.cli import common
+
 
 @click.command()
 @click.option("--method", required=True, help="none, porter, lancaster, snowball, lemma, …")
 @click.option("--language", default="english", show_default=True)
-def normalise(method: str, language: str) -> None:
+@common.keep_option
+def normalise(method: str, language: str, keep: str | None) -> None:
     """Clean and normalise standard input, line for line."""
     from stembench import specs
+    from stembench.study import Cleaning
 
     specs.check_language(method, language)
-    for line in specs.service("normalise-lines")(sys.stdin.buffer, method, language):
+    cleaning = Cleaning(**common.cleaning_of(keep)).for_language(language)
+    for line in specs.service("normalise-lines")(sys.stdin.buffer, method, language, cleaning):
         sys.stdout.buffer.write(f"{line}\n".encode())
         sys.stdout.buffer.flush()

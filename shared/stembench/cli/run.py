@@ -14,8 +14,12 @@ from stembench.cli import common
 @click.command()
 @click.argument("study", required=False, type=click.Path(path_type=Path))
 @click.option("--data", metavar="FILE", help="A labelled file, in place of a study file.")
-@common.text_option
-@common.label_option
+@common.reading_options
+@click.option("--test", metavar="FILE", help="The test rows.")
+@click.option("--split", metavar="COLUMN", help="A column of train, validation and test.")
+@click.option("--group", metavar="COLUMN", help="A column whose groups stay on one side.")
+@click.option("--language", help="[default: english]")
+@common.keep_option
 @click.option("--methods", metavar="A,B", help="[default: porter,lancaster,snowball,lemma]")
 @click.option("--classifiers", metavar="A,B", help="nbsvm, lstm or both.  [default: nbsvm]")
 @click.option("--seeds", type=int, metavar="N", help="Runs of each LSTM.  [default: 5]")
@@ -34,7 +38,9 @@ def run(
 
     quick = {name: value for name, value in quick.items() if value is not None}
     if study and quick:
-        raise click.UsageError(f"--{next(iter(quick))} cannot be combined with a study file.")
+        raise click.UsageError(
+            f"{common.flag(next(iter(quick)))} cannot be combined with a study file."
+        )
     if not study and "data" not in quick:
         raise click.UsageError("Name a study file, or a labelled file with --data.")
 
@@ -50,7 +56,8 @@ def run(
 
     for name, key in plan.datasets.items():
         read = plan.tasks[key].files["rows"][0].reading
-        click.echo(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.", err=True)
+        if read["text"] is not None:
+            common.tell(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.")
     common.hide_texts(plan.study, no_texts)
     results, failure = run_plan(plan, opened, folder, jobs)
     common.show(results.summary, folder)
@@ -67,17 +74,22 @@ def _quick_study(options: dict[str, Any]) -> dict[str, Any]:
     from stembench.study_file import name_after
 
     name = name_after(options["data"])
-    columns = {key: options[key] for key in ("text", "label") if key in options}
-    path = options["data"]
-    if not path.startswith((s3.SCHEME, "~")):  # so that the saved study runs from anywhere
-        path = str(Path(path).absolute())
-    study: dict[str, Any] = {"name": name, "datasets": {name: {"path": path, **columns}}}
+    dataset = {"path": _from_anywhere(options["data"])}
+    dataset |= {k: options[k] for k in (*common.READING_OPTIONS, "split", "group") if k in options}
+    if "test" in options:
+        dataset["test"] = _from_anywhere(options["test"])
+    study: dict[str, Any] = {"name": name, "datasets": {name: dataset}}
+    if "keep" in options:
+        study["cleaning"] = common.cleaning_of(options["keep"])
     for key in ("methods", "classifiers"):
         if key in options:
             study[key] = options[key].replace(",", " ").split()
-    if "seeds" in options:
-        study["seeds"] = options["seeds"]
-    return study
+    return study | {key: options[key] for key in ("language", "seeds") if key in options}
+
+
+def _from_anywhere(path: str) -> str:
+    """The saved study lies in another folder."""
+    return path if path.startswith((s3.SCHEME, "~")) else str(Path(path).absolute())
 
 
 def _save(study: dict[str, Any], out: Path) -> None:
@@ -93,5 +105,10 @@ def _save(study: dict[str, Any], out: Path) -> None:
 
 
 def _command(options: dict[str, Any]) -> str:
-    given = [(f"--{name}", str(value)) for name, value in options.items() if value is not None]
+    given = [
+        (common.flag(name), str(one))
+        for name, value in options.items()
+        for one in (value if isinstance(value, list) else [value])
+        if one is not None
+    ]
     return shlex.join(["stembench", "run", *(word for pair in given for word in pair)])

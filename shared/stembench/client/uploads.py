@@ -1,6 +1,7 @@
 """Puts a study's local inputs where a cluster's pods can read them."""
 
 from collections.abc import Callable
+from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ def check_local_datasets(study: Study, base: Path) -> None:
     for dataset in study.datasets.values():
         if not dataset.path.startswith(s3.SCHEME):
             locations = [file.location for file in inputs.find(dataset.path, base)]
-            specs.service("check-input")(locations, dataset.text, dataset.label, labelled=True)
+            specs.service("check-input")({"rows": locations}, dataset)
 
 
 def upload_inputs(
@@ -27,11 +28,13 @@ def upload_inputs(
             return path
         files = [Path(file.location) for file in inputs.find(path, base, latest)]
         # Named by content, so an edit never changes what an earlier workflow is reading.
-        contents = [(file.name, checksums.of_file(file)) for file in files]
+        # Folders stay, as they may name classes.
+        top = commonpath(file.parent for file in files)
+        names = {file.relative_to(top).as_posix(): file for file in files}
+        contents = [(name, checksums.of_file(file)) for name, file in names.items()]
         folder = f"uploads/{checksums.key_of(contents)}"
         there = store.files.list(folder)
-        for number, file in enumerate(files):
-            name = f"{number:07}/{file.name}"  # the number keeps the files in order
+        for name, file in names.items():
             if name not in there:
                 tell(f"Uploading {file}")
                 store.files.upload(f"{folder}/{name}", file)

@@ -84,10 +84,10 @@ class Scheduler:
     def _next_ready(self) -> Task | None:
         unfinished = [*self.waiting, *self.running.values()]
         keys = {task.key for task in unfinished}
-        # No training starts until every input has proved good.
+        # Nothing else starts until every input has proved good.
         preparing = any(task.stage == "prepare" for task in unfinished)
         for task in self.waiting:
-            held_back = preparing and task.stage in ("embed", "classify")
+            held_back = preparing and task.stage != "prepare"
             if not held_back and keys.isdisjoint(task.needed):
                 return task
         return None
@@ -105,7 +105,7 @@ class Scheduler:
             return None
 
         task = self.running.pop(worker)
-        if "died" in event or worker.memory() > WORKER_MEMORY:
+        if "died" in event or event.get("spent") or worker.memory() > WORKER_MEMORY:
             worker.stop()
         else:
             self.idle.append(worker)

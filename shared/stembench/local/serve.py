@@ -15,6 +15,18 @@ from stembench.store import Store
 from stembench.task_runner import run_task
 
 
+class _NoArrow:
+    """TensorFlow can hang on macOS beside pyarrow, which pandas loads wherever it finds it.
+
+    So a worker that has read Parquet is replaced, and any other cannot find pyarrow.
+    """
+
+    @staticmethod
+    def find_spec(name: str, *_: Any) -> None:
+        if name == "pyarrow":
+            raise ModuleNotFoundError(name, name=name)
+
+
 def serve(plan: Plan, store: Store, answers: TextIO) -> None:
     told = 0.0
 
@@ -31,8 +43,11 @@ def serve(plan: Plan, store: Store, answers: TextIO) -> None:
     threading.Thread(target=_listen, args=[keys], daemon=True).start()
     while True:
         try:
-            run_task(plan.tasks[keys.get()], store, progress)
-            answer()
+            task = plan.tasks[keys.get()]
+            if task.stage != "prepare" and _NoArrow not in sys.meta_path:
+                sys.meta_path.insert(0, _NoArrow)
+            run_task(task, store, progress)
+            answer(spent="pyarrow" in sys.modules)
         except StembenchError as error:
             answer(error=type(error).__name__, message=str(error))
 

@@ -1,0 +1,85 @@
+"""Turns a dataset's rows into examples: with a class or classes, a role and a fingerprint."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from stembench.errors import BadInput, unknown
+from stembench.folds import Role
+from stembench.labels import class_names, class_of
+from stembench_normalise.reading.cells import Row
+
+SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), Role.TRAIN),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development", "eval"), Role.VALIDATION),
+    **dict.fromkeys(("test", "testing"), Role.TEST),
+}
+
+
+class Example(NamedTuple):
+    row: int  # from 1, over the dataset's files and then its test files
+    text: str
+    classes: tuple[str, ...] | None  # None if it has no label
+    has_words: bool
+    fingerprint: int
+    role: Role | None  # as the user's files have it; None if its `split` is blank
+    group: str
+
+
+class Examples(NamedTuple):
+    all: list[Example]
+    names: dict[str, str]  # of the classes
+    multi_label: bool
+
+
+def fingerprint(words: list[str]) -> int:
+    return int.from_bytes(hashlib.blake2b(" ".join(words).encode(), digest_size=8).digest())
+
+
+def role_in_split(row: Row, origin: str) -> Role | None:
+    name = class_of(row.split)
+    if name and name not in SPLIT_NAMES:
+        raise BadInput(f"{origin}: `split` holds {name[:40]!r}. Use train, validation and test.")
+    return SPLIT_NAMES.get(name)
+
+
+def examples_of(
+    rows: Iterable[tuple[Row, Role | None]], tokenise: Callable[[str], list[str]]
+) -> Examples:
+    found, spellings = [], Counter[str]()
+    for number, (row, role) in enumerate(rows, 1):
+        words = tokenise(row.text)
+        spellings.update(row.labels or ())
+        classes = None if row.labels is None else _distinct(row.labels)
+        group = class_of(row.group)
+        found.append(
+            Example(number, row.text, classes, bool(words), fingerprint(words), role, group)
+        )
+    several = any(len(one.classes) != 1 for one in found if one.classes is not None)
+    return Examples(found, class_names(spellings), several)
+
+
+def relabelled(
+    examples: Examples, labels: dict[str, str | None] | list[str], origin: str
+) -> Examples:
+    """Apply `labels:`. A row whose class is dropped is left with no classes."""
+    for label in labels:
+        if class_of(label) not in examples.names:
+            known = list(examples.names.values())[:50]
+            raise BadInput(f"{origin}: labels: {unknown('label', label, known)}")
+    if isinstance(labels, list):
+        labels = dict.fromkeys(examples.names) | {label: label for label in labels}
+    new = {class_of(old): name or "" for old, name in labels.items()}
+
+    def changed(one: Example) -> Example:
+        if one.classes is None:
+            return one
+        return one._replace(classes=_distinct(new.get(name, name) for name in one.classes))
+
+    names = examples.names | {class_of(name): name.strip() for name in new.values()}
+    return Examples(list(map(changed, examples.all)), names, examples.multi_label)
+
+
+def _distinct(labels: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(map(class_of, labels)) - {""}))

@@ -1,0 +1,1 @@
+"""Reads users' files. `settle` decides how from their first rows, and `rows` then reads them."""

@@ -1,0 +1,124 @@
+"""Decides which columns hold the texts and the labels. It guesses only when the choice is plain."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from stembench.errors import BadInput, unknown
+from stembench_normalise.reading.cells import Key, as_text
+
+USUAL_NAMES = {
+    "text": {"text", "review", "content", "body", "tweet", "sentence", "message", "comment"},
+    "label": {"label", "labels", "sentiment", "class", "category", "target", "polarity"},
+}
+ANY_USUAL_NAME = set.union(*USUAL_NAMES.values())
+
+
+def words_in(values: list[str]) -> float:
+    return fmean(len(value.split()) for value in values) if values else 0
+
+
+def looks_like_labels(values: list[str]) -> bool:
+    filled = [value for value in values if value]
+    return len(filled) > len(values) / 2 and len(set(filled)) <= len(filled) / 2
+
+
+@dataclass
+class Column:
+    key: Key
+    number: int  # from 1
+    names: list[str]  # a header of several rows gives several
+    cells: list[Any]  # of the first rows
+
+    def __post_init__(self) -> None:
+        self.values = [as_text(cell).strip() for cell in self.cells]
+
+    @property
+    def name(self) -> str:
+        """A long one is more likely a note."""
+        short = [name for name in self.names if len(name.split()) <= 5]
+        return (short or self.names or [str(self.number)])[-1]
+
+    def has_name(self, names: set[str]) -> bool:
+        return any(name.casefold() in names for name in self.names)
+
+    def is_labels(self) -> bool:
+        lists = all(isinstance(cell, list) for cell in self.cells) and words_in(self.values) < 10
+        return (lists or looks_like_labels(self.values)) and not self.has_name({"split"})
+
+    def is_text(self) -> bool:
+        # Chinese, Japanese and Thai put no space between words.
+        unspaced = fmean(len(re.findall("[\u0e00-\u0eff\u3040-\u9fff]", v)) for v in self.values)
+        return (words_in(self.values) >= 3 or unspaced >= 8) and not self.is_labels()
+
+
+class Columns:
+    def __init__(self, origin: str, columns: list[Column], lettered: bool = False) -> None:
+        self.origin, self.all, self.lettered = origin, columns, lettered
+
+    def text(self, given: list[str], taken: list[Column]) -> list[Column]:
+        if given:
+            return self.named(given)
+        filled = [column for column in self.all if any(column.values)]
+        return filled if len(filled) == 1 else [self._plain_choice("text", Column.is_text, taken)]
+
+    def label(self, given: list[str], taken: list[Column]) -> list[Column]:
+        if not given:
+            return [self._plain_choice("label", Column.is_labels, taken)]
+        return self.named(given)
+
+    def named(self, given: list[str]) -> list[Column]:
+        found = {column.key: column for name in given for column in self._find(name)}
+        return list(found.values())
+
+    def _find(self, name: str) -> list[Column]:
+        name = name.strip()
+        for fold in (str, str.casefold):
+            found = [column for column in self.all if fold(name) in map(fold, column.names)]
+            if len(found) > 1:
+                numbers = " or ".join(str(column.number) for column in found)
+                raise BadInput(
+                    f"{self.origin}: several columns are named {name!r}. Give {numbers}."
+                )
+            if found:
+                return found
+        if "," in name:
+            return self.named(name.split(","))
+        if self.lettered and re.fullmatch("[A-Za-z]", name):
+            name = str(ord(name.upper()) - ord("A") + 1)
+        if numbers_given := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", name):
+            first, last = int(numbers_given[1]), int(numbers_given[2] or numbers_given[1])
+            if 1 <= first <= last <= len(self.all):
+                return self.all[first - 1 : last]
+        if not any(column.names for column in self.all):
+            raise BadInput(
+                f"{self.origin}: it has no column {name!r}, and seems to have no header. "
+                f"Give a number from 1 to {len(self.all)}."
+            )
+        raise BadInput(f"{self.origin}: {unknown('column', name, (one.name for one in self.all))}")
+
+    def _plain_choice(
+        self, role: str, fits: Callable[[Column], bool], taken: list[Column]
+    ) -> Column:
+        free = [column for column in self.all if column not in taken]
+        named = [column for column in free if column.has_name(USUAL_NAMES[role])]
+        fitting = list(filter(fits, free))
+        candidates = [column for column in named if column in fitting] or named or fitting
+        if len(candidates) == 1:
+            return candidates[0]
+        listed = ", ".join(repr(column.name) for column in (candidates or self.all)[:50])
+        raise BadInput(
+            f"{self.origin}: which column holds the {role}s? Name it with --{role}, or `{role}:` "
+            f"in a study file. Columns: {listed}.{_all_at_once(candidates) * (role == 'label')}"
+        )
+
+
+def _all_at_once(columns: list[Column]) -> str:
+    flags = [column.number for column in columns if set(column.values) <= {"0", "1"}]
+    if len(flags) < 2:
+        return ""
+    in_a_run = flags[-1] - flags[0] + 1 == len(flags)
+    numbers = f"{flags[0]}-{flags[-1]}" if in_a_run else ",".join(map(str, flags))
+    return f" To use all the 0/1 columns, as several labels for each text, give --label {numbers}."

@@ -1,0 +1,95 @@
+"""JSON Lines, and JSON in the shapes that people and pandas write."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from stembench.errors import BadInput
+from stembench_normalise.reading.cells import Line, Record, flattened
+from stembench_normalise.reading.decoding import text_lines
+from stembench_normalise.reading.files import File
+
+LARGEST_DOCUMENT = 1 << 30  # characters; a document is read whole, and JSON Lines are not
+
+
+def json_records(file: File, encoding: str | None) -> Iterator[Line]:
+    lines = enumerate(text_lines(file, encoding, LARGEST_DOCUMENT), 1)
+    filled = ((number, line) for number, line in lines if line.strip())
+    top = list(islice(filled, 2))
+    if not top:
+        return
+    first = top[0][1]
+    if (len(top) > 1 or (file.suffix != ".json" and first.startswith("{"))) and is_json(first):
+        for number, line in chain(top, filled):
+            yield Line(number, _record(_parse(line, file, number)))
+        return
+    values = _rows_of(
+        _parse(_whole(text_lines(file, encoding, LARGEST_DOCUMENT), file), file), file
+    )
+    yield from (Line(number, _record(value)) for number, value in enumerate(values, 1))
+
+
+def is_json(line: str) -> bool:
+    try:
+        json.loads(line, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _whole(lines: Iterable[str], file: File) -> str:
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line)
+        if (size := size + len(line)) > LARGEST_DOCUMENT:
+            raise BadInput(
+                f"{file.name}: it has over {LARGEST_DOCUMENT:,} characters. Use JSON Lines."
+            )
+    return "".join(kept)
+
+
+def _parse(text: str, file: File, line: int | None = None) -> Any:
+    try:
+        return json.loads(text, strict=False)  # which lets a text hold a real tab
+    except (ValueError, RecursionError) as error:
+        line, cause = line or getattr(error, "lineno", 1), getattr(error, "msg", error)
+        raise BadInput(f"{file.name}, line {line}: this is not valid JSON: {cause}.") from None
+
+
+def _record(value: Any) -> Record:
+    if isinstance(value, dict):
+        return flattened(value)
+    return value if isinstance(value, list) else {"text": value}
+
+
+def _rows_of(document: Any, file: File) -> list[Any]:
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    parts = list(document.values())
+    if {"columns", "data"} <= document.keys():
+        names = list(map(str, document["columns"]))
+        return [dict(zip(names, row, strict=False)) for row in document["data"]]
+
+    tables = [name for name, part in document.items() if _is_list_of_objects(part)]
+    if len(tables) == 1:
+        return list(document[tables[0]])
+    if tables:
+        raise BadInput(
+            f"{file.name}: it holds several lists of rows ({', '.join(map(repr, tables))}). "
+            "Save each in a file of its own."
+        )
+    if parts and all(isinstance(part, list) for part in parts):
+        if len(set(map(len, parts))) > 1:
+            raise BadInput(f"{file.name}: its lists differ in length, so they are not columns.")
+        return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)]
+    if parts and all(isinstance(part, dict) for part in parts):
+        if len(parts) >= len(parts[0]) and not next(iter(parts[0]), "").isdecimal():
+            return parts  # rows, by their ids
+        ids = dict.fromkeys(chain(*parts))
+        return [{name: column.get(row) for name, column in document.items()} for row in ids]
+    return [document]
+
+
+def _is_list_of_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(one, dict) for one in value)

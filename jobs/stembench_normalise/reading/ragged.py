@@ -1,0 +1,131 @@
+"""Reads a CSV or TSV file's rows, and mends those of the wrong width where only one way fits."""
+
+from collections.abc import Iterable, Iterator
+from itertools import tee
+from statistics import fmean
+
+from stembench.errors import BadInput
+from stembench.labels import class_of
+from stembench_normalise.reading import delimited
+from stembench_normalise.reading.cells import Line, Reading, keys_in
+from stembench_normalise.reading.delimited import Dialect, Fields
+
+
+def table(lines: Iterable[str], name: str, reading: Reading) -> Iterator[Line]:
+    dialect = Dialect(**{key: reading[key] for key in Dialect._fields if key in reading})
+    top, lines = tee(lines)
+    sample = delimited.first_rows(top, dialect)
+    del top  # or it would hold the whole file
+    yield from _Table(name, reading, dialect, sample).rows(lines)
+
+
+class _Table:
+    def __init__(self, name: str, reading: Reading, dialect: Dialect, sample: list[Fields]) -> None:
+        self.name, self.reading, self.dialect = name, reading, dialect
+        self.skip = reading.get("skip", 1)
+        self.width: int = reading.get("width") or len(sample[self.skip - 1].values)
+        self.texts, self.labels = (
+            [int(key) for key in keys_in(reading[f"{role}_index"])] for role in ("text", "label")
+        )
+        whole = [row for row in sample[self.skip :] if len(row.values) == self.width]
+        self.can_mend = len(self.texts) == 1 and not any(
+            self._is_prose([row.values[column] for row in whole])
+            for column in range(self.width)
+            if column not in self.texts and not reading.get("spill")
+        )
+        self.known = {
+            one for row in whole if not row.stray_quote for one in self._labels(row.values)
+        }
+        self.ends_empty = 2 * sum(not row.values[-1] for row in whole) > len(whole) and (
+            self.width - 1 not in self.texts + self.labels
+        )
+
+    def rows(self, lines: Iterable[str]) -> Iterator[Line]:
+        # A mended row must have a label that some sound row has, perhaps one far below it.
+        doubts: dict[str, Fields] = {}
+        for place, row in enumerate(delimited.split(lines, self.dialect, self._are_rows)):
+            if place < self.skip:
+                continue
+            values = self._fitted(row.values)
+            if values is None:
+                raise self._refusal(row)
+            if row.stray_quote or len(row.values) < self.width or self._overflows(row.values):
+                for label in self._labels(values):
+                    doubts.setdefault(label, row)
+            else:
+                self.known.update(self._labels(values))
+            if self.reading.get("spill"):
+                text = self.texts[-1]
+                values[text] = self.dialect.separator.join(filter(None, values[text:]))
+            yield Line(row.number, values)
+        for label, row in doubts.items():
+            if label not in self.known and self._is_misshapen(row):
+                raise self._refusal(row)
+
+    def _is_misshapen(self, row: Fields) -> bool:
+        """In a file that never quotes, a quote is no reason to doubt a row of the right width."""
+        return len(row.values) != self.width or not self.dialect.is_often_unquoted
+
+    def _labels(self, values: list[str]) -> list[str]:
+        return [class_of(values[column]) for column in self.labels]
+
+    def _is_prose(self, values: list[str]) -> bool:
+        wordy = bool(values) and fmean(len(value.split()) for value in values) >= 3
+        return wordy or any(self.dialect.separator in value for value in values)
+
+    def _overflows(self, values: list[str]) -> bool:
+        """Empty fields at the end are no fault, unless they were pushed there."""
+        return len(values) > self.width and any(values[self.width - self.ends_empty :])
+
+    def _fitted(self, values: list[str]) -> list[str] | None:
+        if len(values) < self.width:  # some programs leave out a row's last, empty fields
+            has_all = self.labels and len(values) > max(self.texts + self.labels)
+            return values + [""] * (self.width - len(values)) if has_all else None
+        if not self._overflows(values):
+            return values[: self.width]
+        if not self.can_mend:
+            return None
+        start = self.texts[0]
+        stop = start + len(values) - self.width + 1
+        return [*values[:start], self.dialect.separator.join(values[start:stop]), *values[stop:]]
+
+    def _are_rows(self, number: int, lines: list[str], joined: list[str]) -> bool:
+        if self.reading.get("trust_quotes"):
+            return False
+        split = [self.dialect.split(line) for line in lines if line.strip()]
+        wide = [
+            row for values in split if len(values) >= self.width and (row := self._fitted(values))
+        ]
+        if len(wide) < 2 or len(wide) <= len(split) / 2 or self.width == 1:
+            return False
+        never_quoted = self.dialect.is_often_unquoted
+        if not self.labels:
+            return never_quoted and all(len(values) == self.width for values in split)
+        own = self._labels(joined) if len(joined) == self.width else []
+
+        def is_label(value: str) -> bool:
+            # In prose, a space follows a comma.
+            spaced = value[:1] == " " and not never_quoted
+            return not spaced and class_of(value) != "" and class_of(value) in {*own} | self.known
+
+        if sum(all(is_label(row[column]) for column in self.labels) for row in wide) < 2:
+            return False
+        if never_quoted:
+            return True
+        raise BadInput(
+            f"{self.name}, line {number}: a quote opens here and takes in {len(lines) - 1:,} more "
+            "lines, which look like rows. If they are rows, add --quote none; if they are one "
+            "text, add --quote '\"'."
+        )
+
+    def _refusal(self, row: Fields) -> BadInput:
+        if row.stray_quote:
+            return BadInput(
+                f"{self.name}, line {row.number}: the quotes do not match. "
+                'Put quotes around the text, and write each quote inside it as "".'
+            )
+        fields = f"{len(row.values)} field{'s' * (len(row.values) > 1)}"
+        return BadInput(
+            f"{self.name}, line {row.number}: it has {fields} and the table has {self.width}. "
+            f"Quote texts that hold {self.dialect.separator!r} or a line break, or remove the line."
+        )

@@ -1,0 +1,94 @@
+"""Reads a file's rows, in the way that planning settled on."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from stembench.errors import BadInput
+from stembench_normalise.reading import formats, ragged
+from stembench_normalise.reading.cells import Key, Line, Reading, Row, as_text, cell, keys_in
+from stembench_normalise.reading.decoding import LONGEST_FIELD, text_lines
+from stembench_normalise.reading.files import File, members
+from stembench_normalise.reading.json_records import json_records
+from stembench_normalise.reading.label_cells import label_reader
+
+ROLES = ("text", "label", "split", "group")
+
+
+def rows(file: File, reading: Reading) -> Iterator[Row]:
+    encoding = reading.get("encoding")
+    match reading["format"]:
+        case "zip":
+            with members(file) as inside:
+                for name, own in reading["members"].items():
+                    yield from rows(inside[name], own)
+        case "document":
+            text = "".join(_up_to_the_limit(file, text_lines(file, encoding)))
+            yield Row(text.strip(), **reading["folders"])
+        case "lines":
+            yield from formats.plain_rows(file, encoding)
+        case "fasttext":
+            yield from formats.fasttext_rows(file, encoding)
+        case _:
+            yield from _picked(file, reading)
+
+
+def records(file: File, reading: Reading, keys: list[Key]) -> Iterator[Line]:
+    """All of a sheet, JSON or Parquet file. Their libraries load only if they are needed."""
+    if reading["format"] == "json":
+        return json_records(file, reading.get("encoding"))
+    if reading["format"] == "sheet":
+        from stembench_normalise.reading.sheets import sheet_rows
+
+        return sheet_rows(file, reading.get("sheet"))
+    from stembench_normalise.reading.parquet import parquet_records
+
+    return parquet_records(file, keys)
+
+
+def _picked(file: File, reading: Reading) -> Iterator[Row]:
+    keys = {role: keys_in(reading.get(f"{role}_index")) for role in ROLES}
+    if reading["format"] == "table":
+        lines = ragged.table(text_lines(file, reading.get("encoding")), file.name, reading)
+    else:
+        used = [key for role in ROLES for key in keys[role]]
+        lines = islice(records(file, reading, used), reading.get("skip", 1), None)
+    label_of, header = label_reader(reading), (reading["text"], reading["label"])
+
+    for number, record in lines:
+        try:
+            text, split, group = (
+                "\n".join(filter(None, (as_text(cell(record, key)) for key in keys[role])))
+                for role in ("text", "split", "group")
+            )
+            label = label_of(record)
+        except ValueError as error:
+            place = "line" if reading["format"] == "table" else "row"
+            raise BadInput(f"{file.name}, {place} {number}: {error}. Mend it.") from None
+        if len(text) > LONGEST_FIELD:
+            raise _too_long(f"{file.name}, row {number}")
+        if reading["format"] == "json":
+            row = Row(*map(_encodable, (text, label, split, group)))  # type: ignore[arg-type]
+        else:
+            row = Row(text, label, split, group)
+        # Files that were joined end to end repeat their header.
+        if "width" in reading or (row.text.lstrip("\ufeff"), row.label) != header:
+            yield row
+
+
+def _encodable(value: str | tuple[str, ...]) -> str | tuple[str, ...]:
+    """JSON can hold half of an emoji, as cut tweets do, and no file that we write can."""
+    if isinstance(value, tuple):
+        return tuple(str(_encodable(item)) for item in value)
+    return value if value.isascii() else value.encode(errors="replace").decode()
+
+
+def _up_to_the_limit(file: File, lines: Iterator[str]) -> Iterator[str]:
+    size = 0
+    for line in lines:
+        if (size := size + len(line)) > LONGEST_FIELD:
+            raise _too_long(file.name)
+        yield line
+
+
+def _too_long(place: str) -> BadInput:
+    return BadInput(f"{place}: the text has over {LONGEST_FIELD:,} characters. Split it.")

@@ -1,0 +1,92 @@
+"""Decides, from their first rows, how the files of a dataset or corpus are read."""
+
+from contextlib import ExitStack
+from fnmatch import fnmatch
+from functools import partial
+
+from stembench.errors import BadInput, unknown
+from stembench.inputs import open_stream
+from stembench.sources import Dataset, Source
+from stembench_normalise.reading import formats
+from stembench_normalise.reading.cells import Reading
+from stembench_normalise.reading.files import File, members
+from stembench_normalise.reading.folders import settle_folders
+from stembench_normalise.reading.tables import settle_table
+
+
+def at(location: str) -> File:
+    return File(location, partial(open_stream, location))
+
+
+def settle(locations: dict[str, list[str]], source: Source) -> dict[str, dict[str, Reading]]:
+    """Return, for each role such as `test`, how to read each of its files that has rows."""
+    settler = _Settler(source)
+    readings = {role: settler.settle(list(map(at, listed))) for role, listed in locations.items()}
+    for role, found in readings.items():
+        if not found:
+            raise BadInput(f"{locations[role][0]}: the file is empty, or has only a header.")
+    return readings
+
+
+class _Settler:
+    def __init__(self, source: Source) -> None:
+        self.given = source
+        self.source = (
+            source  # the first file fills in the columns, so no other can use different ones
+        )
+
+    def settle(self, files: list[File]) -> dict[str, Reading]:
+        with ExitStack() as archives:
+            inside = {
+                file.name: self._chosen(file, archives.enter_context(members(file)))
+                for file in files
+                if file.suffix == ".zip"
+            }
+            flat = [one for file in files for one in inside.get(file.name, {"": file}).values()]
+            found = settle_folders(flat, self.given) if isinstance(self.given, Dataset) else None
+            found = found or {file.name: own for file in flat if (own := self._reading(file))}
+
+        for name, zipped in inside.items():
+            if held := {
+                key: found.pop(one.name) for key, one in zipped.items() if one.name in found
+            }:
+                first = next(iter(held.values()))
+                columns = {key: first[key] for key in ("text", "label")}
+                found[name] = {"format": "zip", **columns, "members": held}
+        return found
+
+    def _chosen(self, archive: File, inside: dict[str, File]) -> dict[str, File]:
+        if (pattern := self.source.member) is None:
+            return inside
+        forms = (pattern, f"*/{pattern}", f"{pattern.rstrip('/')}/*")
+        chosen = {name: one for name, one in inside.items() if any(fnmatch(name, f) for f in forms)}
+        if not chosen:
+            raise BadInput(f"{archive.name}: {unknown('member', pattern, list(inside)[:50])}")
+        return chosen
+
+    def _reading(self, file: File) -> Reading | None:
+        source = self.source
+        kind = formats.format_of(file, source.encoding)
+        if kind == "lines":
+            first = next(formats.plain_rows(file, source.encoding), None)
+            if first is None:
+                return None
+            if isinstance(source, Dataset) or source.separator or self._is_header(first.text):
+                kind = "table"
+        reading: Reading = {"format": kind, "text": None, "label": None}
+        if source.encoding and kind not in ("sheet", "parquet"):
+            reading["encoding"] = source.encoding
+        if kind in ("lines", "fasttext"):
+            for role in ("split", "group"):
+                if source.columns(role):
+                    raise BadInput(f"{file.name}: fastText lines have no column for `{role}`.")
+            return reading
+        if settled := settle_table(file, reading, source):
+            reading, self.source = settled
+        return reading if settled else None
+
+    def _is_header(self, line: str) -> bool:
+        names = {name.strip(' "').casefold() for name in line.replace(";", ",").split(",")}
+        return len(names) > 1 and any(
+            name.casefold() in names for name in self.given.columns("text")
+        )

@@ -1,0 +1,76 @@
+"""The parts of a study that name its inputs, and say how to read them."""
+
+import codecs
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from stembench.specs import Settings
+
+
+def _check_encoding(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise ValueError(
+            f"unknown encoding {encoding!r}. Try cp1252, latin-1, utf-16-le or shift_jis."
+        ) from None
+    return codecs.lookup(encoding).name
+
+
+def _check_character(given: str) -> str:
+    character = {"tab": "\t", "\\t": "\t", "none": ""}.get(given, given)
+    if len(character) > 1 or character in ("\r", "\n", "\\"):
+        raise ValueError("give one character, or `tab`")
+    return character
+
+
+Label = Annotated[str, BeforeValidator(str)]  # YAML reads `true` and `1` as other types
+Columns = str | list[str]
+Character = Annotated[str, AfterValidator(_check_character)]
+
+
+class Source(Settings):
+    path: str = Field(min_length=1)
+    text: Columns | None = None
+    encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
+    sheet: str | None = None
+    member: str | None = None  # of a zip file
+    header: int | None = Field(default=None, ge=0)  # its line; 0 is none
+    separator: Character | None = None
+    quote: Character | None = None
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _allow_a_bare_path(cls, given: Any, validate: Any) -> Any:
+        return validate({"path": given} if isinstance(given, str) else given)
+
+    def columns(self, role: str) -> list[str]:
+        given = getattr(self, role, None)
+        return [] if given is None else [given] if isinstance(given, str) else list(given)
+
+
+class Corpus(Source):
+    latest: int | None = Field(default=None, ge=1)  # keeps only this many of the newest files
+
+
+class Dataset(Source):
+    label: Columns | None = None
+    label_separator: str | None = None
+    labels: dict[Label, Label | None] | list[Label] | None = None
+    positive: Label | None = None
+    test: str | None = None
+    split: str | None = None
+    group: str | None = None
+    language: str | None = None
+    corpus: Corpus | None = None
+
+    @model_validator(mode="after")
+    def _check_one_way_to_split(self) -> Self:
+        if self.test and self.split:
+            raise ValueError("give `test` or `split`, not both.")
+        return self
+
+    @property
+    def has_fixed_split(self) -> bool:
+        return bool(self.test or self.split)
