@@ -81,7 +81,7 @@ def _described(reading: Reading) -> str:
     }[reading["format"]]
     if reading["format"] not in ("table", "sheet"):
         return kind
-    has_header = "width" not in reading
+    has_header = reading.get("header", True)
     titles = reading.get("skip", 1) - has_header
     above = f", below {titles} more line{'s' * (titles > 1)}" if titles else ""
     return f"{kind}, with {'a' if has_header else 'no'} header{above}"

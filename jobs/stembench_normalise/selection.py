@@ -31,11 +31,9 @@ def select(examples: Examples, origin: str) -> Selection:
     keep((one for one in kept if one.classes is not None), "no label")
     keep((one for one in kept if one.classes or examples.multi_label), "dropped class")
     keep((one for one in kept if one.role is not None), "no split")
-    tested = {one.group for one in kept if one.role == Role.TEST} - {""}
+    sides = {one.group: one.role for one in sorted(kept, key=lambda one: one.role or 0)}
     keep(_one_of_each_text(kept), "copy")
-    keep(
-        (one for one in kept if one.role == Role.TEST or one.group not in tested), "group is tested"
-    )
+    keep((one for one in kept if not one.group or one.role == sides[one.group]), "group held out")
 
     training = [one for one in kept if one.role == Role.TRAIN]
     sizes = _sizes(training)

@@ -127,7 +127,14 @@ def test_a_sheet_is_named_if_there_are_several_and_its_numbers_are_labels(here):
 
 
 def test_levels_of_folders_give_the_label_and_the_split(here):
-    for name in ("train/pos/1.txt", "train/neg/2", "test/pos/3.txt", "train/list.txt"):
+    for name in (
+        "train/pos/1.txt",
+        "train/neg/2",
+        "test/pos/3.txt",
+        "test/pos/4",
+        "train/list.txt",
+        "train/a.feat",
+    ):
         saved(name.encode(), f"top/{name}")
     with pytest.raises(BadInput, match="which level of folders gives the label"):
         read("top")

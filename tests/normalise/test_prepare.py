@@ -126,7 +126,7 @@ def test_a_group_in_the_test_file_leaves_training(here):
     header = ["review", "sentiment", "by"]
     write_csv("test.csv", rows[85:], header)
     dataset = prepared(rows[:85], header, {"test": "test.csv", "group": "by"})
-    assert dataset.facts["dropped"] == {"group is tested": 5}
+    assert dataset.facts["dropped"] == {"group held out": 5}
 
 
 def test_a_class_within_one_group_is_refused(here):

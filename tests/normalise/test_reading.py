@@ -121,7 +121,7 @@ def test_no_row_is_lost_or_cut(see, content, options, texts):
 
 
 def test_usual_names_outrank_the_look_of_a_column(see):
-    rows = "".join(f"hi,a note of many words {n},class{n},train\n" for n in range(9))
+    rows = "".join(f"hi{n},a note of many words {n},class{n},train\n" for n in range(9))
     seen = see(f"text,note,label,split\n{rows}".encode())
     assert (seen["text"], seen["label"]) == ("text", "label")
 
@@ -142,3 +142,51 @@ def test_a_corpus_saved_with_tabs_gives_only_its_texts(see):
         "a fine film",
         "a bad film",
     ]
+
+
+def lines(rows):
+    return "".join(f"{text},{label}\n" for text, label in rows)
+
+
+MANY = lines(reviews(210))
+LONG = "a text that has far more than five words"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f'text,label\n{MANY}"so,positive\nbig",late\nfine,late\n', "line 212: a quote opens"),
+        (f"{LONG},rare\n{MANY}", "a header or a row"),
+        (f"text,label\n{MANY}both,positive|negative\n", "one label or several"),
+        ("words,label,content\n" + MANY.replace("\n", ",video\n"), "which column holds the texts"),
+    ],
+    ids=["quotes", "header", "labels", "text"],
+)
+def test_doubt_beyond_the_first_rows_is_refused_too(see, content, message):
+    with pytest.raises(BadInput, match=message):
+        see(content.encode())
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        (f"text,label\n{LONG},comment\n{MANY}", 211),
+        (f"{LONG},\n{LONG} too,\n{MANY}", 212),
+        (f"text, label\n{MANY}\ufefftext, label\n{MANY}", 420),
+        (
+            "text,label\n" + "".join(f"{n},{line}\n" for n, line in enumerate(MANY.splitlines())),
+            210,
+        ),
+    ],
+    ids=["a class with a usual name", "no labels at first", "joined files", "from R"],
+)
+def test_the_header_takes_no_row_and_gives_none(see, content, rows):
+    seen = see(content.encode())
+    assert (seen["rows"], seen["labels"]["positive"]) == (rows, rows // 210 * 105)
+
+
+def test_a_file_unlike_a_headerless_first_one_is_refused(tmp_path):
+    first = write_csv(tmp_path / "a.csv", reviews(10), next(reviews(seed=1)))
+    second = write_csv(tmp_path / "b.csv", (row[::-1] for row in reviews(10)), ["label", "text"])
+    with pytest.raises(BadInput, match="it is not laid out as"):
+        inspection.settle({"rows": [str(first), str(second)]}, Dataset(path="given"))

@@ -51,7 +51,8 @@ class Column:
     def is_text(self) -> bool:
         # Chinese, Japanese and Thai put no space between words.
         unspaced = fmean(len(re.findall("[\u0e00-\u0eff\u3040-\u9fff]", v)) for v in self.values)
-        return (words_in(self.values) >= 3 or unspaced >= 8) and not self.is_labels()
+        words = fmean(len(re.findall(r"(?<!\S)\S*?[^\W\d]", value)) for value in self.values)
+        return (words >= 3 or unspaced >= 8) and not self.is_labels()
 
 
 class Columns:
@@ -107,12 +108,26 @@ class Columns:
         fitting = list(filter(fits, free))
         candidates = [column for column in named if column in fitting] or named or fitting
         if len(candidates) == 1:
+            candidates += _rivals(candidates[0], role, free, fitting)
+        if len(candidates) == 1:
             return candidates[0]
         listed = ", ".join(repr(column.name) for column in (candidates or self.all)[:50])
         raise BadInput(
             f"{self.origin}: which column holds the {role}s? Name it with --{role}, or `{role}:` "
             f"in a study file. Columns: {listed}.{_all_at_once(candidates) * (role == 'label')}"
         )
+
+
+def _rivals(chosen: Column, role: str, free: list[Column], fitting: list[Column]) -> list[Column]:
+    """The columns that make a choice less than plain."""
+    if role == "text":
+        is_odd = chosen.is_labels() or all(value.isdecimal() for value in chosen.values)
+        return fitting if is_odd else []
+    # One value may be a sorted file's first class, or a constant beside a column of many classes.
+    if len(set(chosen.values)) > 1 or chosen.has_name(USUAL_NAMES[role]):
+        return []
+    repeating = [one for one in free if all(one.values) and len(set(one.values)) < len(one.values)]
+    return [column for column in repeating if column != chosen]
 
 
 def _all_at_once(columns: list[Column]) -> str:

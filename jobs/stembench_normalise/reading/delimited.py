@@ -23,7 +23,9 @@ class Dialect(NamedTuple):
         return self.separator not in ",;"
 
     def split(self, line: str) -> list[str]:
-        return line.rstrip("\r\n").split(self.separator)
+        """Split with no regard to quotes, but for a pair around a whole value."""
+        values = line.rstrip("\r\n").split(self.separator)
+        return [one[1:-1] if one[:1] == one[1:][-1:] == self.quote else one for one in values]
 
 
 class Fields(NamedTuple):

@@ -16,16 +16,16 @@ def settle_folders(files: list[File], dataset: Dataset) -> dict[str, Reading] | 
     levels_of_all = zip(*parents.values(), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels_of_all)))
     folders = {name: parts[shared:] for name, parts in parents.items()}
-    if dataset.text or len({tuple(parts) for parts in folders.values() if parts}) < 2:
-        return None
     deep = [name for name in texts if folders[name]]
+    if dataset.text or not 2 <= len({tuple(folders[name]) for name in deep}) < len(deep):
+        return None
     if all(formats.format_of(texts[name], dataset.encoding) != "lines" for name in deep[:20]):
         return None
+    example = max(folders.values(), key=len)
     for file in files:
-        if file.name not in texts and file.name.count("/") > shared:
+        if file.name not in texts and file.name.count("/") >= shared + len(example):
             raise BadInput(f"{file.name}: the folder of a class must hold only text files.")
 
-    example = max(folders.values(), key=len)
     levels = {"label": dataset.label, "split": dataset.split, "group": dataset.group}
     if len(example) == 1:
         levels["label"] = levels["label"] or "1"

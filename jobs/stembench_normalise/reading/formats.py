@@ -18,7 +18,7 @@ _SUFFIXES = {
     "lines": ".txt .text .md .eml .dat .data .ft .train .dev .val .valid .test",
 }
 _FORMATS = {suffix: name for name, listed in _SUFFIXES.items() for suffix in listed.split()}
-_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+),?")
 
 
 def by_name(file: File) -> str | None:

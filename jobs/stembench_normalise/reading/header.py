@@ -1,6 +1,7 @@
 """Finds where a table's rows start: below a header, below a title, or on the first line."""
 
 import re
+from itertools import zip_longest
 from statistics import median_low
 from typing import NamedTuple
 
@@ -11,99 +12,112 @@ from stembench_normalise.reading.columns import ANY_USUAL_NAME, looks_like_label
 TOP = 30  # rows in which a header may stand
 LONGEST_NAME = 5  # words
 
+Cells = list[str]
+
 
 class Top(NamedTuple):
     skip: int  # the rows above the data
-    headers: list[list[str]]  # the last of those, if they name the columns
+    headers: list[Cells]  # the last of those, if they name the columns
 
 
-def find_top(rows: list[list[str]], wanted: set[str], origin: str) -> Top:
+def find_top(rows: list[Cells], wanted: set[str], origin: str) -> Top:
     """`wanted` holds the names of columns that the user gave, in lower case."""
     rows = [[value.strip() for value in row] for row in rows]
-    full = min(2, median_low(map(_filled, rows)))
+    return _by_names(rows, wanted) or _by_looks(rows, origin)
 
-    def names_columns(place: int) -> bool:
-        own = {value.casefold() for value in rows[place]}
-        if wanted and wanted <= own and _filled(rows[place]) >= min(full, len(rows[place])):
-            return True
-        named = own & (ANY_USUAL_NAME | wanted)
-        return bool(named) and _filled(rows[place]) >= full and not _is_data(rows, place, named)
 
-    places = range(min(TOP, len(rows)))
-    first = next(filter(names_columns, places), None)
-    # A line of a title, such as "Exported,2024", may look like data.
-    if first is not None and sum(_is_data(rows, place) for place in range(first)) <= (
-        0 if _is_wordy(rows[first]) else 2
+def _by_names(rows: list[Cells], wanted: set[str]) -> Top | None:
+    def names(row: Cells) -> set[str]:
+        # A class may be called "comment", but then other rows have it too.
+        once = {
+            value.casefold() for value, column in _with_columns(rows, row) if value not in column
+        }
+        return (once & ANY_USUAL_NAME) | (wanted & set(map(str.casefold, row)))
+
+    def is_header(place: int) -> bool:
+        row, found = rows[place], names(rows[place])
+        if found & wanted or len(found) > 1 or (found and place == 0):
+            return _filled(row) > 1 or len(row) == 1 or wanted == found
+        below_titles = all(_filled(above) < _filled(row) for above in rows[:place])
+        second = place == 1 and not _is_wordy(rows[0]) and not _is_data(rows, rows[0])
+        return bool(found) and (below_titles or second) and not _is_data(rows, row)
+
+    place = next(filter(is_header, range(min(TOP, len(rows)))), None)
+    if place is None:
+        return None
+    # A header's second line names columns that its first left blank.
+    pairs = zip_longest(rows[place], *rows[place + 1 : place + 2], fillvalue="")
+    if place + 1 < len(rows) and any(
+        not upper and lower.casefold() in names(rows[place + 1]) for upper, lower in pairs
     ):
-        last = first
-        while last + 1 in places and names_columns(last + 1) and not _is_data(rows, last + 1):
-            last += 1
-        above = [
-            row
-            for row in rows[:first][-1:]
-            if _filled(row) > 1 or not wanted.isdisjoint(map(str.casefold, row))
-        ]
-        return Top(last + 1, above + rows[first : last + 1])
-
-    first = next((place for place in places if not _is_title(rows, place, full)), 0)
-    if not _is_data(rows, first):
-        return Top(first + 1, [rows[first]])
-    _check_is_data(rows, first, origin)
-    return Top(first, [])
+        return Top(place + 2, rows[place : place + 2])
+    above = [row for row in rows[:place][-1:] if _filled(row) > 1 or names(row)]
+    return Top(place + 1, [*above, rows[place]])
 
 
-def _filled(row: list[str]) -> int:
-    return sum(map(bool, row))
+def _by_looks(rows: list[Cells], origin: str) -> Top:
+    full = min(2, median_low(map(_filled, rows)))
+    place = next((n for n in range(min(TOP, len(rows))) if not _is_title(rows, n, full)), 0)
+    row, is_data = rows[place], _is_data(rows, rows[place])
+    columns = _with_columns(rows, row)
+    if is_data:  # a column of `spam` and `ham` may well be named `spam`
+        all_names = all(re.fullmatch(r"[^\W\d]\w*", value) for value, _ in columns)
+        doubtful = all_names and any(words_in(column) > LONGEST_NAME for _, column in columns)
+    else:  # a survey's question, or a text of a rare class
+        doubtful = _is_wordy(row) and not any(_are_numbers(column) for _, column in columns)
+    if doubtful:
+        raise BadInput(
+            f"{origin}: is {', '.join(row)[:60]!r} a header or a row? Give the header's line with "
+            "--header, or --header 0 if there is none."
+        )
+    if not is_data:
+        return Top(place + 1, [row])
+    # With no header, a long text above is more likely a row with no label than a title.
+    unlabelled = (n for n in range(place) if _is_wordy(rows[n]) and len(rows[n]) == len(row))
+    return Top(next(unlabelled, place), [])
 
 
-def _is_number(value: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?\d[\d.,]*(e[-+]?\d+)?", value))
+def _is_title(rows: list[Cells], place: int, full: int) -> bool:
+    row = rows[place]
+    if _filled(row) < full:
+        return not any(value in column for value, column in _with_columns(rows, row))
+    if place + 2 >= len(rows) or _filled(row) >= _filled(below := rows[place + 1]):
+        return False
+    return not (_is_data(rows, row) or _is_data(rows, below) or _is_wordy(below))
 
 
-def _with_columns(rows: list[list[str]], place: int) -> list[tuple[str, list[str]]]:
-    others = [row for row in rows if row != rows[place]]  # a header may be repeated
+def _is_data(rows: list[Cells], row: Cells) -> bool:
+    """Whether a row's labels and numbers are like the others'."""
+    if list(filter(None, row)) == list(map(str, range(_filled(row)))):
+        return _filled(row) < 2  # pandas numbers columns that have no names
+    like = unlike = 0
+    for value, column in _with_columns(rows, row):
+        numbers = _are_numbers(column)
+        if class_of(value) in map(class_of, column) or (numbers and _are_numbers([value])):
+            like += 1
+        elif numbers or looks_like_labels(column):
+            unlike += 1
+    return like >= unlike if like or unlike else any(len(value.split()) > 2 for value in row)
+
+
+def _with_columns(rows: list[Cells], row: Cells) -> list[tuple[str, Cells]]:
+    """Each of a row's values, with the other rows' values in its column."""
+    others = [other for other in rows if other != row]  # a header may be repeated
     return [
-        (value, [row[column] for row in others if column < len(row)])
-        for column, value in enumerate(rows[place])
+        (value, [other[column] for other in others if column < len(other)])
+        for column, value in enumerate(row)
         if value
     ]
 
 
-def _is_data(rows: list[list[str]], place: int, names: set[str] | None = None) -> bool:
-    """Whether a row is like the others. `names` are its cells that may name columns."""
-    if [value for value in rows[place] if value] == list(map(str, range(_filled(rows[place])))):
-        return _filled(rows[place]) < 2  # pandas numbers columns that have no names
-    like = unlike = 0
-    for value, column in _with_columns(rows, place):
-        numbers = 2 * sum(map(_is_number, column)) > _filled(column)
-        if class_of(value) in map(class_of, column) or (numbers and _is_number(value)):
-            like += 1
-        elif numbers or looks_like_labels(column) or value.casefold() in (names or ()):
-            unlike += 1
-    if like or unlike:
-        return like > unlike if names else like >= unlike
-    return _is_wordy(rows[place])
+def _filled(row: Cells) -> int:
+    return sum(map(bool, row))
 
 
-def _is_wordy(row: list[str]) -> bool:
+def _are_numbers(values: Cells) -> bool:
+    numbers = [re.fullmatch(r"[-+]?\d[\d.,]*(e[-+]?\d+)?", value) for value in values]
+    return 2 * sum(map(bool, numbers)) > _filled(values)
+
+
+def _is_wordy(row: Cells) -> bool:
     return any(len(value.split()) > LONGEST_NAME for value in row)
-
-
-def _is_title(rows: list[list[str]], place: int, full: int) -> bool:
-    if _filled(rows[place]) < full:
-        return not any(value in column for value, column in _with_columns(rows, place))
-    if place + 2 >= len(rows) or _filled(rows[place]) >= _filled(rows[place + 1]):
-        return False
-    return not (_is_data(rows, place) or _is_data(rows, place + 1) or _is_wordy(rows[place + 1]))
-
-
-def _check_is_data(rows: list[list[str]], place: int, origin: str) -> None:
-    """A column of `spam` and `ham` may well be named `spam`."""
-    columns = _with_columns(rows, place)
-    if all(re.fullmatch(r"[^\W\d]\w*", value) for value, _ in columns) and any(
-        words_in(column) > LONGEST_NAME for _, column in columns
-    ):
-        raise BadInput(
-            f"{origin}: is {', '.join(rows[place])[:60]!r} a header or a row? Give the header's "
-            "line with --header, or --header 0 if there is none."
-        )

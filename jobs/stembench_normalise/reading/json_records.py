@@ -67,19 +67,21 @@ def _rows_of(document: Any, file: File) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     parts = list(document.values())
-    if {"columns", "data"} <= document.keys():
-        names = list(map(str, document["columns"]))
-        return [dict(zip(names, row, strict=False)) for row in document["data"]]
+    match document:
+        case {"columns": [*names], "data": [*data]} if all(isinstance(row, list) for row in data):
+            return [dict(zip(map(str, names), row, strict=False)) for row in data]
 
     tables = [name for name, part in document.items() if _is_list_of_objects(part)]
     if len(tables) == 1:
         return list(document[tables[0]])
+    if all(map(_is_object_of_lists, parts)):
+        tables = list(document)
     if tables:
         raise BadInput(
-            f"{file.name}: it holds several lists of rows ({', '.join(map(repr, tables))}). "
+            f"{file.name}: it holds several tables ({', '.join(map(repr, tables))}). "
             "Save each in a file of its own."
         )
-    if parts and all(isinstance(part, list) for part in parts):
+    if _is_object_of_lists(document):
         if len(set(map(len, parts))) > 1:
             raise BadInput(f"{file.name}: its lists differ in length, so they are not columns.")
         return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)]
@@ -89,6 +91,11 @@ def _rows_of(document: Any, file: File) -> list[Any]:
         ids = dict.fromkeys(chain(*parts))
         return [{name: column.get(row) for name, column in document.items()} for row in ids]
     return [document]
+
+
+def _is_object_of_lists(value: Any) -> bool:
+    parts = list(value.values()) if isinstance(value, dict) else []
+    return bool(parts) and all(isinstance(part, list) for part in parts)
 
 
 def _is_list_of_objects(value: Any) -> bool:

@@ -21,25 +21,25 @@ def settle_labels(columns: list[Column], separator: str | None, origin: str) -> 
     if len(columns) > 1:
         return {"flags": [column.name for column in columns]}
     if separator is not None:
-        return {"label_separator": separator} if separator else {}
+        return {"label_separator": separator}
     [column] = columns
     filled = [one for one, value in zip(column.cells, column.values, strict=True) if value]
     if filled and all(isinstance(one, list) or re.match(r"\s*[\[({]", str(one)) for one in filled):
         lists = list(map(_listed, filled))
-        if any(lists):
+        if any(one is not None for one in lists):
             marks = {class_of(as_text(item)) for one in lists for item in one or ()}
             sizes = {len(one or ()) for one in lists}
-            is_vector = marks <= _YES | _NO and len(sizes) == 1 and sizes != {1}
+            is_vector = marks <= _YES | _NO and len(sizes) == 1 and min(sizes) > 1
             return {"lists": "flags" if is_vector else "names"}
-    _check_not_joined(set(column.values), origin)
+    check_not_joined(set(column.values), origin)
     return {}
 
 
-def _check_not_joined(labels: set[str], origin: str) -> None:
+def check_not_joined(labels: set[str], origin: str) -> None:
     for mark in ",;|":
         for label in sorted(labels):
             parts = {part.strip() for part in label.split(mark)}
-            if len(parts) > 1 and parts <= labels - {""} and not re.fullmatch(r"[\d,]+0", label):
+            if len(parts) > 1 and parts <= labels - {""} and not re.fullmatch(r"\d+,0+", label):
                 raise BadInput(
                     f"{origin}: is {label!r} one label or several? Add --label-separator {mark!r} "
                     "for several, or --label-separator '' for one."

@@ -36,6 +36,8 @@ class _Table:
         self.known = {
             one for row in whole if not row.stray_quote for one in self._labels(row.values)
         }
+        # By first line: quoted lines that would be rows if their labels turned up further down.
+        self.suspects: dict[int, tuple[int, list[list[str]]]] = {}
         self.ends_empty = 2 * sum(not row.values[-1] for row in whole) > len(whole) and (
             self.width - 1 not in self.texts + self.labels
         )
@@ -45,6 +47,7 @@ class _Table:
         doubts: dict[str, Fields] = {}
         for place, row in enumerate(delimited.split(lines, self.dialect, self._are_rows)):
             if place < self.skip:
+                yield Line(row.number, row.values)
                 continue
             values = self._fitted(row.values)
             if values is None:
@@ -58,6 +61,9 @@ class _Table:
                 text = self.texts[-1]
                 values[text] = self.dialect.separator.join(filter(None, values[text:]))
             yield Line(row.number, values)
+        for number, (count, labels) in self.suspects.items():
+            if self._are_known(labels):
+                raise self._ambiguity(number, count)
         for label, row in doubts.items():
             if label not in self.known and self._is_misshapen(row):
                 raise self._refusal(row)
@@ -89,7 +95,7 @@ class _Table:
         stop = start + len(values) - self.width + 1
         return [*values[:start], self.dialect.separator.join(values[start:stop]), *values[stop:]]
 
-    def _are_rows(self, number: int, lines: list[str], joined: list[str]) -> bool:
+    def _are_rows(self, number: int, lines: list[str], _: list[str]) -> bool:
         if self.reading.get("trust_quotes"):
             return False
         split = [self.dialect.split(line) for line in lines if line.strip()]
@@ -98,22 +104,25 @@ class _Table:
         ]
         if len(wide) < 2 or len(wide) <= len(split) / 2 or self.width == 1:
             return False
-        never_quoted = self.dialect.is_often_unquoted
+        unquoted = self.dialect.is_often_unquoted
         if not self.labels:
-            return never_quoted and all(len(values) == self.width for values in split)
-        own = self._labels(joined) if len(joined) == self.width else []
-
-        def is_label(value: str) -> bool:
-            # In prose, a space follows a comma.
-            spaced = value[:1] == " " and not never_quoted
-            return not spaced and class_of(value) != "" and class_of(value) in {*own} | self.known
-
-        if sum(all(is_label(row[column]) for column in self.labels) for row in wide) < 2:
+            return unquoted and all(len(values) == self.width for values in split)
+        # In prose, a space follows a comma.
+        labels = [self._labels(row) for row in wide if unquoted or row[self.labels[0]][:1] != " "]
+        if not self._are_known(labels):
+            if len(labels) > 1:
+                self.suspects[number] = len(lines), labels
             return False
-        if never_quoted:
-            return True
-        raise BadInput(
-            f"{self.name}, line {number}: a quote opens here and takes in {len(lines) - 1:,} more "
+        if not unquoted:
+            raise self._ambiguity(number, len(lines))
+        return True
+
+    def _are_known(self, labels: list[list[str]]) -> bool:
+        return sum(all(row) and self.known.issuperset(row) for row in labels) > 1
+
+    def _ambiguity(self, number: int, lines: int) -> BadInput:
+        return BadInput(
+            f"{self.name}, line {number}: a quote opens here and takes in {lines - 1:,} more "
             "lines, which look like rows. If they are rows, add --quote none; if they are one "
             "text, add --quote '\"'."
         )

@@ -5,11 +5,20 @@ from itertools import islice
 
 from stembench.errors import BadInput
 from stembench_normalise.reading import formats, ragged
-from stembench_normalise.reading.cells import Key, Line, Reading, Row, as_text, cell, keys_in
+from stembench_normalise.reading.cells import (
+    Key,
+    Line,
+    Reading,
+    Record,
+    Row,
+    as_text,
+    cell,
+    keys_in,
+)
 from stembench_normalise.reading.decoding import LONGEST_FIELD, text_lines
 from stembench_normalise.reading.files import File, members
 from stembench_normalise.reading.json_records import json_records
-from stembench_normalise.reading.label_cells import label_reader
+from stembench_normalise.reading.label_cells import check_not_joined, label_reader
 
 ROLES = ("text", "label", "split", "group")
 
@@ -50,29 +59,34 @@ def _picked(file: File, reading: Reading) -> Iterator[Row]:
     if reading["format"] == "table":
         lines = ragged.table(text_lines(file, reading.get("encoding")), file.name, reading)
     else:
-        used = [key for role in ROLES for key in keys[role]]
-        lines = islice(records(file, reading, used), reading.get("skip", 1), None)
-    label_of, header = label_reader(reading), (reading["text"], reading["label"])
+        lines = records(file, reading, [key for role in ROLES for key in keys[role]])
+    top = list(islice(lines, reading.get("skip", 1)))
+    header = _bare(top[-1].record) if reading.get("header", True) else None
+    label_of, labels = label_reader(reading), set[str]()
 
     for number, record in lines:
+        if header and _bare(record) == header:  # files that were joined end to end repeat it
+            continue
         try:
             text, split, group = (
                 "\n".join(filter(None, (as_text(cell(record, key)) for key in keys[role])))
                 for role in ("text", "split", "group")
             )
-            label = label_of(record)
+            row = Row(text, label_of(record), split, group)
         except ValueError as error:
             place = "line" if reading["format"] == "table" else "row"
             raise BadInput(f"{file.name}, {place} {number}: {error}. Mend it.") from None
         if len(text) > LONGEST_FIELD:
             raise _too_long(f"{file.name}, row {number}")
-        if reading["format"] == "json":
-            row = Row(*map(_encodable, (text, label, split, group)))  # type: ignore[arg-type]
-        else:
-            row = Row(text, label, split, group)
-        # Files that were joined end to end repeat their header.
-        if "width" in reading or (row.text.lstrip("\ufeff"), row.label) != header:
-            yield row
+        if isinstance(row.label, str):
+            labels.add(row.label.strip())
+        yield Row._make(map(_encodable, row)) if reading["format"] == "json" else row
+    if "label_separator" not in reading:
+        check_not_joined(labels, file.name)
+
+
+def _bare(record: Record) -> list[str]:
+    return [as_text(value).strip(' "\ufeff') for value in record]
 
 
 def _encodable(value: str | tuple[str, ...]) -> str | tuple[str, ...]:

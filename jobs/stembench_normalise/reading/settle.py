@@ -31,6 +31,7 @@ def settle(locations: dict[str, list[str]], source: Source) -> dict[str, dict[st
 class _Settler:
     def __init__(self, source: Source) -> None:
         self.given = source
+        self.first: tuple[str, tuple[bool, int | None]] | None = None
         self.source = (
             source  # the first file fills in the columns, so no other can use different ones
         )
@@ -81,9 +82,21 @@ class _Settler:
                 if source.columns(role):
                     raise BadInput(f"{file.name}: fastText lines have no column for `{role}`.")
             return reading
-        if settled := settle_table(file, reading, source):
-            reading, self.source = settled
-        return reading if settled else None
+        if not (settled := settle_table(file, reading, source)):
+            return None
+        reading, self.source = settled
+        self._check_is_alike(file, reading)
+        return reading
+
+    def _check_is_alike(self, file: File, reading: Reading) -> None:
+        """Columns that were chosen by their place in one file may lie elsewhere in another."""
+        layout = reading.get("header", True), reading.get("width")
+        name, first = self.first = self.first or (file.name, layout)
+        if not first[0] and layout != first and isinstance(reading["text_index"], int):
+            raise BadInput(
+                f"{file.name}: it is not laid out as {name} is, which has no header. "
+                "Give each file a header."
+            )
 
     def _is_header(self, line: str) -> bool:
         names = {name.strip(' "').casefold() for name in line.replace(";", ",").split(",")}

@@ -7,7 +7,7 @@ from statistics import mode
 from stembench.errors import BadInput
 from stembench.sources import Dataset, Source
 from stembench_normalise.reading import delimited
-from stembench_normalise.reading.cells import FIRST_ROWS, Line, Reading, as_text, cell
+from stembench_normalise.reading.cells import FIRST_ROWS, Line, Reading, Record, as_text, cell
 from stembench_normalise.reading.columns import ANY_USUAL_NAME, Column, Columns
 from stembench_normalise.reading.decoding import text_lines
 from stembench_normalise.reading.files import File
@@ -36,7 +36,9 @@ def settle_table(file: File, reading: Reading, source: Source) -> tuple[Reading,
     if len(sample) == top.skip:
         return None
     layout |= {"skip": top.skip} if top.skip != 1 else {}
-    layout |= {"width": len(found)} if not top.headers else {}
+    layout |= {} if top.headers else {"header": False}
+    if not top.headers or len(sample[top.skip - 1].record) != len(found):
+        layout["width"] = len(found)
 
     chosen = _choose(Columns(file.name, found, reading["format"] == "sheet"), given, source)
     reading = reading | layout | {"label": None, "label_index": None}
@@ -92,6 +94,8 @@ def _placed_columns(sample: list[Line], top: Top, ragged: bool) -> list[Column]:
         return []
     width = len(top.headers[-1]) if top.headers else mode(len(row) for _, row in sample)
     rows = [row for _, row in sample]
+    if _has_row_names(rows, width) and top.headers:
+        top, width = Top(top.skip, [["", *top.headers[-1]]]), width + 1
     if ragged:  # a row of another width would put its values in the wrong columns
         rows = [row for row in rows if len(row) == width] or rows
     return [
@@ -103,6 +107,13 @@ def _placed_columns(sample: list[Line], top: Top, ragged: bool) -> list[Column]:
         )
         for index in range(width)
     ]
+
+
+def _has_row_names(rows: list[Record], width: int) -> bool:
+    """R numbers its rows in a first column, which its header leaves out."""
+    return all(len(row) == width + 1 and str(cell(row, 0)).isdecimal() for row in rows) and any(
+        cell(row, width) for row in rows
+    )
 
 
 def _choose(
