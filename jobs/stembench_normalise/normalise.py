@@ -1,71 +1,101 @@
-"""The normalise stage: applies a method to each distinct word, then renumbers the tokens."""
+"""The normalise stage: applies a method to prepared tokens."""
 
+import json
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from typing import Any
+from contextlib import ExitStack
+from itertools import compress, count, repeat
+from pathlib import Path
 
 import numpy as np
 
-from stembench import specs, tokens
-from stembench.errors import BadInput
-from stembench.workspace import Facts, Workspace, save_json
-from stembench_normalise.tokeniser import lower, tokeniser
+from stembench import tokens
+from stembench.folds import Role
+from stembench.tokens import ArrayWriter
+from stembench.workspace import Facts, Output, Workspace, in_fold, save_json
+from stembench_normalise.method import Method, Text
 
-
-def unchanged(language: str) -> Callable[[str], str]:
-    return str
-
-
-def word_function(method: str, language: str) -> Callable[[str], str]:
-    function: Callable[[str], str] = specs.find(specs.Method, method).load()(language)
-
-    def keeping_case(word: str) -> str:
-        """Some stemmers fold case and some skip capitals, and neither is the method's merit."""
-        if not word[0].isalpha():
-            return word
-        plain = lower(word, language)
-        form = function(plain)
-        if plain == word:
-            return form
-        if form == plain:
-            return word
-        capitals = [letter.isupper() for letter in word.ljust(len(form), word[-1])]
-        return "".join(
-            (own if lower(own, language) == new else new.upper()) if capital else new
-            for new, own, capital in zip(form, word.ljust(len(form)), capitals, strict=False)
-        )
-
-    return keeping_case
+Place = Callable[[str], Path]
 
 
 def normalise(workspace: Workspace) -> Facts:
-    prepared = workspace.input("prepared")
-    normal_form = word_function(workspace.settings["method"], workspace.settings["language"])
-    words: dict[str, int] = {}
-    new_ids = np.array(
-        [words.setdefault(normal_form(word), len(words)) for word in prepared.json("words.json")],
-        np.uint32,
-    )
-    counts = np.zeros(len(words), np.int64)
-    with tokens.ArrayWriter(workspace.out / "ids.npy", np.uint32) as ids:
+    prepared, settings = workspace.input("prepared"), workspace.settings
+    method = Method(settings["method"], settings["language"], settings.get("cleaning", {}))
+    shutil.copyfile(prepared.path("fingerprints.npy"), workspace.out / "fingerprints.npy")
+    if not method.learns:
+        return _apply(method, prepared, workspace.out.joinpath)
+
+    # Each fold has other training rows, and so other tokens.
+    dataset, facts = workspace.input("learn_from"), []
+    for fold, roles in enumerate(dataset.array("folds.npy")):
+
+        def place(name: str, fold: int = fold) -> Path:
+            return workspace.out / in_fold(name, fold)
+
+        method.learn(list(compress(_texts(method, dataset), roles != Role.TEST)))
+        save_json(place("learnt.json"), method.learnt)
+        facts.append(_text_by_text(method, prepared, place))
+    return facts[0] | {"sets": len(facts)}
+
+
+def _apply(method: Method, prepared: Output, place: Place) -> Facts:
+    if method.works_on_words:
+        forms = [method(Text("", [word])) for word in prepared.json("words.json")]
+        if all(len(form) == 1 for form in forms):
+            return _renumber([form for [form] in forms], prepared, place)
+    return _text_by_text(method, prepared, place)
+
+
+def _renumber(forms: list[str], prepared: Output, place: Place) -> Facts:
+    """If each word becomes one word, only the vocabulary needs work."""
+    words: dict[str, int] = defaultdict(count().__next__)
+    new_ids = np.array([words[form] for form in forms], np.uint32)
+    with ArrayWriter(place("ids.npy"), np.uint32) as ids:
         for piece in tokens.pieces(prepared.path("ids.npy")):
-            renumbered = new_ids[piece]
-            ids.append(renumbered)
-            counts += np.bincount(renumbered, minlength=len(words))
-    save_json(workspace.out / "words.json", list(words))
-    for name in ("lengths.npy", "fingerprints.npy"):
-        shutil.copyfile(prepared.path(name), workspace.out / name)
-    return {"tokens": ids.length, "words": len(words), "words_seen_once": int((counts == 1).sum())}
+            ids.append(new_ids[piece])
+    shutil.copyfile(prepared.path("lengths.npy"), place("lengths.npy"))
+    return _finish(list(words), place)
 
 
-def normalise_lines(
-    lines: Iterable[bytes], method: str, language: str, cleaning: dict[str, Any]
-) -> Iterator[str]:
-    tokenise = tokeniser(**cleaning)
-    normal_form = cache(word_function(method, language))
-    for number, line in enumerate(lines, 1):
-        try:
-            yield " ".join(map(normal_form, tokenise(line.decode())))
-        except UnicodeDecodeError:
-            raise BadInput(f"line {number} of the input is not UTF-8. Convert it.") from None
+def _text_by_text(method: Method, prepared: Output, place: Place) -> Facts:
+    words: dict[str, int] = defaultdict(count().__next__)
+    is_dataset = prepared.has("folds.npy")  # only its texts meet a length cap
+    with ExitStack() as files:
+        ids, lengths, *trace = (
+            files.enter_context(ArrayWriter(place(f"{name}.npy"), np.uint32))
+            for name in ["ids", "lengths", *["from_end"] * is_dataset]
+        )
+        for text in _texts(method, prepared):
+            if is_dataset:
+                new, from_end = method.traced(text)
+                trace[0].append(from_end)
+            else:
+                new = method(text)
+            ids.append(list(map(words.__getitem__, new)))
+            lengths.append(len(new))
+    return _finish(list(words), place)
+
+
+def _finish(words: list[str], place: Place) -> Facts:
+    save_json(place("words.json"), words)
+    counts = np.zeros(len(words), np.int64)
+    for piece in tokens.pieces(place("ids.npy")):
+        counts += np.bincount(piece, minlength=len(words))
+    once = int((counts == 1).sum())
+    return {"tokens": int(counts.sum()), "words": len(words), "words_seen_once": once}
+
+
+def _texts(method: Method, prepared: Output) -> Iterator[Text]:
+    words = np.array(prepared.json("words.json"), dtype=object)
+    raw = _raw_texts(prepared) if method.rewrites else repeat("")
+    for text, ids in zip(raw, tokens.texts(prepared), strict=False):
+        yield Text(text, words[ids].tolist())
+
+
+def _raw_texts(prepared: Output) -> Iterable[str]:
+    if prepared.has("texts.json"):
+        yield from prepared.json("texts.json")
+    else:
+        with prepared.path("texts.jsonl").open("rb") as lines:
+            yield from map(json.loads, lines)

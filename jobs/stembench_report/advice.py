@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from stembench.study import BASELINE
+from stembench.methods import BASELINE
 from stembench_report.gaps import FEWEST_SEEDS
 from stembench_report.stored import Json
 from stembench_report.wording import listed, metric_name, model_name, points, points_up

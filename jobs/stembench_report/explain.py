@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from stembench.folds import Role
+from stembench.methods import BASELINE
 from stembench.plan import Cell
-from stembench.study import BASELINE
 from stembench.workspace import Array
 from stembench_report.dataset import Dataset, Model, Run
 from stembench_report.leanings import Leanings

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
-from stembench.study import BASELINE
+from stembench.methods import BASELINE
 from stembench_report.blocks import Figure
 from stembench_report.stored import Json
 from stembench_report.wording import metric_name, model_name

@@ -1,6 +1,6 @@
 """Describes a study as a paper's methods section would."""
 
-from stembench.study import BASELINE
+from stembench.methods import BASELINE
 from stembench_report.stored import Json
 from stembench_report.wording import classes_counted, counted, listed, metric_name, name_of, points
 

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from stembench.study import BASELINE
+from stembench.methods import BASELINE
 from stembench_report.dataset import Dataset, Model
 from stembench_report.gaps import Gap, Runs
 from stembench_report.guessing import Guess, best_guess

@@ -15,6 +15,9 @@ from stembench.study_file import parse_study
 
 # For each key that a saved study may lack, the value that describes what was done without it.
 BEFORE = {
+    "ablate": [],
+    "apply_to": ["both"],
+    "pretrained": None,
     "class_weights": False,
     "cleaning": {"keep_digits": False, "keep_case": False, "keep_punctuation": False},
 }
@@ -23,9 +26,9 @@ BEFORE = {
 def filled(study: dict[str, Any]) -> dict[str, Any]:
     """A saved study, with the keys that were added since."""
     sections = {
-        model.section: model.settings().model_dump(mode="json")
-        for model in specs.every(specs.Model).values()
-        if model.section not in study
+        section: settings().model_dump(mode="json")
+        for section, settings in specs.sections().items()
+        if section not in study
     }
     sources = {
         "corpus": _source(study["corpus"], Corpus),

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from stembench import checksums, specs
+from stembench import checksums, methods, specs
 from stembench.errors import Missing
 from stembench.inputs import InputFile
 from stembench.store import Store
@@ -13,7 +13,6 @@ from stembench.store.records import Record
 
 # The setting that names the code a stage runs.
 _PARTS: dict[str, type[specs.Spec]] = {
-    "method": specs.Method,
     "embedding": specs.Embedding,
     "classifier": specs.Classifier,
 }
@@ -21,7 +20,8 @@ _PARTS: dict[str, type[specs.Spec]] = {
 
 def code_of(stage: str, settings: dict[str, Any]) -> list[specs.Spec]:
     parts = [specs.find(kind, settings[name]) for name, kind in _PARTS.items() if name in settings]
-    return [specs.find(specs.Stage, stage), *parts]
+    steps = methods.steps_of(settings["method"]) if "method" in settings else []
+    return [specs.find(specs.Stage, stage), *steps, *parts]
 
 
 def version_of(stage: str, settings: dict[str, Any]) -> str:

@@ -8,6 +8,7 @@ from stembench import inputs, specs
 from stembench.errors import BadInput
 from stembench.inputs import InputFile
 from stembench.labels import class_of
+from stembench.methods import on, steps_of
 from stembench.plan import Cell, Plan, Task, version_of
 from stembench.sources import Corpus, Dataset, Source
 from stembench.specs import Classifier, Embedding
@@ -49,7 +50,8 @@ class _Planner:
         self.tasks: dict[str, Task] = {}
         self.datasets: dict[str, str] = {}
         self.corpora: dict[str, list[InputFile]] = {}
-        self.prepared: dict[str, list[str]] = {}  # by corpus and cleaning
+        self.prepared: dict[str, list[str]] = {}  # by corpus and settings
+        self.vectors: list[InputFile] | None = None
 
     def plan(self) -> Plan:
         for name, dataset in self.study.datasets.items():
@@ -69,9 +71,14 @@ class _Planner:
         embeddings: list[str | None] = (
             [*self.study.embeddings] if classifier.needs_vectors else [None]
         )
+        methods = self.study.methods
+        if not classifier.needs_vectors:  # it would only repeat the baseline, or the whole method
+            methods = [
+                one for one in methods if "@" not in one or on("dataset", one) not in methods
+            ]
         # Seeds come outermost, so a study that is cut short has every method for its first seeds.
         for seed in seeds:
-            for method in self.study.methods:
+            for method in methods:
                 for embedding in embeddings:
                     yield Cell(
                         dataset=dataset,
@@ -118,11 +125,10 @@ class _Planner:
         }
         return self.add("prepare", name, name, settings, files=files)
 
-    def prepare_corpus(self, corpus: Corpus, dataset: Dataset) -> list[str]:
+    def prepare_corpus(self, corpus: Corpus, settings: dict[str, Any]) -> list[str]:
         if (name := corpus.model_dump_json()) not in self.corpora:
             self.corpora[name] = self.input_files(corpus, {"corpus": corpus.path})["corpus"]
             self.check_is_no_dataset(self.corpora[name])
-        settings = self.cleaning(dataset)
         if (both := f"{name} {settings}") not in self.prepared:
             self.prepared[both] = [
                 self.add("prepare", Path(one[0].location).name, "", settings, files={"corpus": one})
@@ -145,20 +151,39 @@ class _Planner:
                     "not hold. Leave out `corpus`, and vectors come from the training rows."
                 )
 
+    def prepare_vectors(self, dataset: Dataset) -> str:
+        source = self.study.pretrained
+        assert source is not None
+        if self.vectors is None:
+            found = inputs.find(source.path, self.base)
+            readings = specs.service("check-vectors")([file.location for file in found], source)
+            self.vectors = inputs.planned(found, readings, self.store)
+        name, files = Path(source.path).name, {"vectors": self.vectors}
+        return self.add("prepare", name, "", self.cleaning(dataset), files=files)
+
     def normalise(self, prepared: str, method: str, dataset: str) -> str:
-        language = self.study.language_of(self.study.datasets[dataset])
-        return self.add(
-            "normalise",
-            f"{self.tasks[prepared].name.removeprefix('prepare ')} {method}",
-            "",
-            {"method": method, "language": language},
-            needs={"prepared": [prepared]},
-        )
+        source = self.study.datasets[dataset]
+        steps = steps_of(method)
+        settings: dict[str, Any] = {"method": method, "language": self.study.language_of(source)}
+        if any(step.works_on == "text" for step in steps):
+            settings |= self.cleaning(source)
+        needs = {"prepared": [prepared]}
+        if any(step.learn for step in steps):
+            needs["learn_from"] = [self.datasets[dataset]]
+        name = f"{self.tasks[prepared].name.removeprefix('prepare ')} {method}"
+        return self.add("normalise", name, "", settings, needs=needs)
 
     def embed(self, dataset: str, method: str, embedding: str, seed: int | None) -> str:
-        if corpus := self.study.datasets[dataset].corpus or self.study.corpus:
+        own = self.study.datasets[dataset]
+        if embedding == "pretrained":
+            entries = self.prepare_vectors(own)
+            needs = {"entries": [entries], "tokens": [self.normalise(entries, method, dataset)]}
+            name = f"{method} {embedding}"
+            return self.add("embed", name, embedding, {"embedding": embedding}, needs=needs)
+        if corpus := own.corpus or self.study.corpus:
             source = Path(corpus.path).name
-            parts = self.prepare_corpus(corpus, self.study.datasets[dataset])
+            raw = any(step.works_on == "text" for step in steps_of(method))
+            parts = self.prepare_corpus(corpus, self.cleaning(own) | _given(keep_texts=raw))
             needs = {
                 "corpus": [self.normalise(part, method, dataset) for part in parts],
                 "held_out": sorted(set(self.datasets.values())),
@@ -182,7 +207,7 @@ class _Planner:
         classifier: Classifier,
         seed: int | None,
     ) -> str:
-        needs = self.rows(dataset, method)
+        needs = self.rows(dataset, on("dataset", method))
         model = self.study.settings_of(classifier)
         settings: dict[str, Any] = {"classifier": classifier.name, "model": model}
         settings |= _given(class_weights=self.study.class_weights)
@@ -190,7 +215,7 @@ class _Planner:
             settings |= _given(metric=self.study.metric)
         name = f"{dataset} {method} {classifier.name}"
         if embedding:
-            needs["vectors"] = [self.embed(dataset, method, embedding, seed)]
+            needs["vectors"] = [self.embed(dataset, on("corpus", method), embedding, seed)]
             name += f" {embedding}"
         if seed is not None:
             settings |= {"seed": seed, "threads": self.study.threads}

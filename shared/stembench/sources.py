@@ -30,20 +30,23 @@ Columns = str | list[str]
 Character = Annotated[str, AfterValidator(_check_character)]
 
 
-class Source(Settings):
+class Input(Settings):
     path: str = Field(min_length=1)
-    text: Columns | None = None
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
-    sheet: str | None = None
     member: str | None = None  # of a zip file
-    header: int | None = Field(default=None, ge=0)  # its line; 0 is none
-    separator: Character | None = None
-    quote: Character | None = None
 
     @model_validator(mode="wrap")
     @classmethod
     def _allow_a_bare_path(cls, given: Any, validate: Any) -> Any:
         return validate({"path": given} if isinstance(given, str) else given)
+
+
+class Source(Input):
+    text: Columns | None = None
+    sheet: str | None = None
+    header: int | None = Field(default=None, ge=0)  # its line; 0 is none
+    separator: Character | None = None
+    quote: Character | None = None
 
     def columns(self, role: str) -> list[str]:
         given = getattr(self, role, None)
@@ -52,6 +55,12 @@ class Source(Settings):
 
 class Corpus(Source):
     latest: int | None = Field(default=None, ge=1)  # keeps only this many of the newest files
+
+
+class Pretrained(Input):
+    """A file of word vectors."""
+
+    max_words: int = Field(default=200_000, ge=1)
 
 
 class Dataset(Source):

@@ -1,16 +1,17 @@
 """The study: what to compare, on which data."""
 
 from collections.abc import Callable, Mapping
+from itertools import product, starmap
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from stembench import specs
 from stembench.errors import BadInput, unknown
-from stembench.sources import Corpus, Dataset
-from stembench.specs import Classifier, Embedding, Method, Settings, Spec
+from stembench.methods import BASELINE, PLACES, ablation, check_language, checked, placed
+from stembench.sources import Corpus, Dataset, Pretrained
+from stembench.specs import Classifier, Embedding, Settings, Spec, Step
 
-BASELINE = "none"
 METRICS = ("accuracy", "macro_f1", "weighted_f1")
 DEFAULT_METHODS = ("porter", "lancaster", "snowball", "lemma")
 
@@ -22,14 +23,30 @@ def _check_name(name: str) -> str:
     return name
 
 
-def _names_of(kind: type[Spec]) -> AfterValidator:
+def _each(checked: Callable[[str], str]) -> AfterValidator:
     def check(names: list[str]) -> list[str]:
         try:
-            return list(dict.fromkeys(specs.find(kind, name).name for name in names))
+            return list(dict.fromkeys(map(checked, names)))
         except BadInput as error:
             raise ValueError(error) from None
 
     return AfterValidator(check)
+
+
+def _names_of(kind: type[Spec]) -> AfterValidator:
+    return _each(lambda name: specs.find(kind, name).name)
+
+
+def _check_step(name: str) -> str:
+    if "@" in name or name == BASELINE:
+        raise BadInput(f"give steps here, not {name!r}.")
+    return checked(name)
+
+
+def _check_place(place: str) -> str:
+    if place not in PLACES:
+        raise BadInput(unknown("place", place, PLACES))
+    return place
 
 
 def _check_metric(metric: str) -> str:
@@ -94,8 +111,13 @@ class Study(Settings):
     language: str = "english"
     cleaning: Cleaning = Cleaning()
     corpus: Corpus | None = None
+    pretrained: Pretrained | None = None
     datasets: dict[Name, Dataset] = Field(min_length=1)
-    methods: Annotated[list[str], Listed, _names_of(Method)] = Field(default_factory=list)
+    methods: Annotated[list[str], Listed, _each(checked)] = Field(default_factory=list)
+    ablate: Annotated[list[str], Listed, _each(_check_step)] = Field(default_factory=list)
+    apply_to: Annotated[list[str], Listed, _each(_check_place)] = Field(
+        default=["both"], min_length=1
+    )
     embeddings: Annotated[list[str], Listed, _names_of(Embedding)] = Field(
         default=["skipgram"], min_length=1
     )
@@ -114,7 +136,7 @@ class Study(Settings):
         return dataset.language or self.language
 
     def settings_of(self, model: specs.Model) -> dict[str, Any]:
-        section: Settings = getattr(self, model.section)
+        section: Settings = getattr(self, model.section) if model.section else Settings()
         return section.model_dump(mode="json")
 
     def relocated(self, move: Callable[[str, int | None], str]) -> dict[str, Any]:
@@ -122,7 +144,7 @@ class Study(Settings):
         values = self.model_dump(mode="json")
         datasets = list(values["datasets"].values())
         corpora = [owner["corpus"] for owner in [values, *datasets] if owner["corpus"]]
-        for source in datasets + corpora:
+        for source in filter(None, [*datasets, *corpora, values["pretrained"]]):
             for key in ("path", "test"):
                 if source.get(key):
                     source[key] = move(source[key], source.get("latest"))
@@ -131,19 +153,33 @@ class Study(Settings):
     def completed(self) -> Self:
         """Fill in the defaults that depend on other keys."""
         given = self.model_fields_set
-        languages = {self.language_of(dataset) for dataset in self.datasets.values()}
-        methods = self.methods
-        if "methods" not in given:
-            usual = (specs.find(Method, name) for name in DEFAULT_METHODS)
-            methods = [method.name for method in usual if all(map(method.supports, languages))]
-            methods = methods or list(DEFAULT_METHODS)  # and so the language is refused below
-        methods = list(dict.fromkeys([BASELINE, *methods]))
-        for method in methods:
-            for language in sorted(languages):
-                specs.check_language(method, language)
-
-        classifiers = self.classifiers
+        embeddings, classifiers = self.embeddings, self.classifiers
+        if self.pretrained and "embeddings" not in given:
+            embeddings = ["pretrained"]
+        if "pretrained" in embeddings and not self.pretrained:
+            raise BadInput(
+                "embeddings: name the file of vectors too, as in `pretrained: glove.txt`."
+            )
         has_corpus = self.corpus or any(dataset.corpus for dataset in self.datasets.values())
-        if "classifiers" not in given and (has_corpus or "embeddings" in given):
+        wants_vectors = has_corpus or self.pretrained or "embeddings" in given
+        if "classifiers" not in given and (wants_vectors or self.apply_to != ["both"]):
             classifiers = [*classifiers, "lstm"]
-        return self.model_copy(update={"methods": methods, "classifiers": classifiers})
+
+        methods = self._all_methods()
+        reads_vectors = any(specs.find(Classifier, name).needs_vectors for name in classifiers)
+        if not reads_vectors and any(method.endswith("@corpus") for method in methods):
+            raise BadInput("a method on the corpus alone changes only vectors. Add lstm or cnn.")
+        update = {"methods": methods, "embeddings": embeddings, "classifiers": classifiers}
+        return self.model_copy(update=update)
+
+    def _all_methods(self) -> list[str]:
+        languages = sorted({self.language_of(dataset) for dataset in self.datasets.values()})
+        methods = self.methods
+        if "methods" not in self.model_fields_set and not self.ablate:
+            usual = (specs.find(Step, name) for name in DEFAULT_METHODS)
+            methods = [step.name for step in usual if all(map(step.supports, languages))]
+            methods = methods or list(DEFAULT_METHODS)  # and so the language is refused below
+        methods = [BASELINE, *methods, *ablation(self.ablate)]
+        for method, language in product(methods, languages):
+            check_language(method, language)
+        return list(dict.fromkeys(starmap(placed, product(methods, self.apply_to))))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError, create_model
+from pydantic import Field, ValidationError, create_model
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -45,6 +45,15 @@ def read_yaml(content: bytes, origin: str) -> dict[str, Any]:
     return given
 
 
+def whole_study() -> type[Study]:
+    """The study's model, with a section for each installed model's settings."""
+    sections: dict[str, Any] = {
+        section: (settings, Field(default_factory=settings))
+        for section, settings in specs.sections().items()
+    }
+    return create_model("Study", __base__=Study, **sections)
+
+
 def parse_study(given: Mapping[str, Any], origin: str = "the study") -> Study:
     preset = str(given.get("preset", "default"))
     presets = ["default", *Study.presets]
@@ -52,15 +61,12 @@ def parse_study(given: Mapping[str, Any], origin: str = "the study") -> Study:
         raise BadInput(f"{origin}: {unknown('preset', preset, presets)}")
 
     values = {**Study.presets.get(preset, {}), **given}
-    sections: dict[str, Any] = {}
-    for model in specs.every(specs.Model).values():
-        sections[model.section] = (model.settings, ...)
-        own = {} if given.get(model.section) is None else given[model.section]
+    for section, settings in specs.sections().items():
+        own = {} if given.get(section) is None else given[section]
         if isinstance(own, Mapping):
-            values[model.section] = {**model.settings.presets.get(preset, {}), **own}
-    whole: type[Study] = create_model("WholeStudy", __base__=Study, **sections)
+            values[section] = {**settings.presets.get(preset, {}), **own}
     try:
-        return whole.model_validate(values).completed()
+        return whole_study().model_validate(values).completed()
     except ValidationError as error:
         raise BadInput(f"{origin}: {_explain(error)}") from None
     except BadInput as error:

@@ -4,6 +4,8 @@ words.json         the vocabulary
 ids.npy            every token, as an index into the vocabulary
 lengths.npy        the number of tokens in each text
 fingerprints.npy   a hash of each text's baseline tokens, by which copies are known
+from_end.npy       for a dataset, if a method drops, adds or joins tokens: for each token, how many
+                   baseline tokens follow the one that it came from
 """
 
 from collections.abc import Iterator
@@ -60,15 +62,15 @@ def pieces(path: Path) -> Iterator[Array]:
         yield _read_range(path, start, start + PIECE)
 
 
-def texts(output: Output) -> Iterator[Array]:
-    """Yield the word ids of each text."""
+def texts(output: Output, name: str = "ids.npy") -> Iterator[Array]:
+    """Yield the word ids of each text, or its part of another file with a value per token."""
     start = 0
     for lengths in pieces(output.path("lengths.npy")):
         ends = np.cumsum(lengths, dtype=np.int64)
         cuts = np.flatnonzero(np.diff(ends // PIECE)) + 1
         for group in np.split(lengths, cuts):
             bounds = [0, *np.cumsum(group, dtype=np.int64).tolist()]
-            ids = _read_range(output.path("ids.npy"), start, start + bounds[-1])
+            ids = _read_range(output.path(name), start, start + bounds[-1])
             start += bounds[-1]
             for first, last in pairwise(bounds):
                 yield ids[first:last]

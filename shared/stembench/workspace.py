@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,10 @@ def part_of(progress: Progress, part: int, parts: int) -> Progress:
     return lambda share: progress((part + share) / parts)
 
 
+def in_fold(name: str, fold: int) -> str:
+    return f"fold-{fold}-{name}" if fold else name
+
+
 class Output:
     """The files of a finished task, each checked when it is first read."""
 
@@ -29,8 +34,23 @@ class Output:
         self.facts = manifest.facts
         self._store, self._manifest, self._scratch = store, manifest, scratch
         self._paths: dict[str, Path] = {}
+        self._fold = 0
+
+    def has(self, name: str) -> bool:
+        return self._own(name) in self._manifest.files
+
+    def of_fold(self, fold: int) -> "Output":
+        """The same, but for any file that this fold has of its own, as after a step that learns."""
+        output = copy(self)
+        output._fold = fold
+        return output
+
+    def _own(self, name: str) -> str:
+        own = in_fold(name, self._fold)
+        return own if own in self._manifest.files else name
 
     def path(self, name: str) -> Path:
+        name = self._own(name)
         if name not in self._paths:
             self._paths[name] = self._store.fetch(self._manifest, name, self._scratch)
         return self._paths[name]

@@ -6,10 +6,10 @@ from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
 
 from stembench import tokens
 from stembench.study import Cleaning
-from stembench_normalise import stemmers
-from stembench_normalise.lemmas import wordnet
-from stembench_normalise.normalise import normalise_lines
-from stembench_normalise.spec import SNOWBALL_LANGUAGES
+from stembench_normalise.method import normalise_lines
+from stembench_normalise.steps import stemmers
+from stembench_normalise.steps.lemmas import wordnet
+from stembench_normalise.steps.spec import SNOWBALL_LANGUAGES
 from tests.helpers import outputs, reviews, run_here
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from stembench.study import BASELINE
+from stembench.methods import BASELINE
 from stembench.workspace import Array
 from stembench_report import metrics
 from stembench_report.blocks import Block, Fold, Heading, Paragraph, Table, numeric

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from stembench.study import BASELINE
+from stembench.methods import BASELINE
 from stembench_report.blocks import Block, Heading, Paragraph, Table, numeric
 from stembench_report.stored import Json
 from stembench_report.wording import model_name, percent, signed

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stembench.study import BASELINE
+from stembench.methods import BASELINE
 from stembench_report.blocks import Block, Fold, Heading, Paragraph, Table, numeric
 from stembench_report.sections.shared import entries
 from stembench_report.stored import Json

@@ -13,10 +13,11 @@ from stembench.cli import common
 @common.keep_option
 def normalise(method: str, language: str, keep: str | None) -> None:
     """Clean and normalise standard input, line for line."""
-    from stembench import specs
+    from stembench import methods, specs
     from stembench.study import Cleaning
 
-    specs.check_language(method, language)
+    methods.steps_of(method)
+    methods.check_language(method, language)
     cleaning = Cleaning(**common.cleaning_of(keep)).for_language(language)
     for line in specs.service("normalise-lines")(sys.stdin.buffer, method, language, cleaning):
         sys.stdout.buffer.write(f"{line}\n".encode())
