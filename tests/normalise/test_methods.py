@@ -8,7 +8,7 @@ from stembench import tokens
 from stembench.study import Cleaning
 from stembench_normalise.method import normalise_lines
 from stembench_normalise.steps import stemmers
-from stembench_normalise.steps.lemmas import wordnet
+from stembench_normalise.steps.english import wordnet
 from stembench_normalise.steps.spec import SNOWBALL_LANGUAGES
 from tests.helpers import outputs, reviews, run_here
 

@@ -10,16 +10,150 @@ SNOWBALL_LANGUAGES = (
     "yiddish",
 )  # fmt: skip
 
+STOP_WORD_LANGUAGES = (
+    "danish", "dutch", "english", "finnish", "french", "german", "hungarian", "italian",
+    "norwegian", "portuguese", "russian", "spanish", "swedish", "turkish",
+)  # fmt: skip
+
+# The languages that have lemmas.
+LANGUAGE_CODES = {
+    "albanian": "sq", "arabic": "ar", "armenian": "hy", "bulgarian": "bg", "catalan": "ca",
+    "czech": "cs", "danish": "da", "dutch": "nl", "english": "en", "esperanto": "eo",
+    "estonian": "et", "finnish": "fi", "french": "fr", "galician": "gl", "georgian": "ka",
+    "german": "de", "greek": "el", "hebrew": "he", "hindi": "hi", "hungarian": "hu",
+    "icelandic": "is", "indonesian": "id", "irish": "ga", "italian": "it", "latin": "la",
+    "latvian": "lv", "lithuanian": "lt", "macedonian": "mk", "malay": "ms", "malayalam": "ml",
+    "norwegian": "no", "persian": "fa", "polish": "pl", "portuguese": "pt", "romanian": "ro",
+    "russian": "ru", "serbian": "sr", "slovak": "sk", "slovenian": "sl", "spanish": "es",
+    "swahili": "sw", "swedish": "sv", "tagalog": "tl", "turkish": "tr", "ukrainian": "uk",
+    "welsh": "cy",
+}  # fmt: skip
+
+_HERE = "stembench_normalise.steps"
+
 STEPS = (
-    Step("none", "stembench_normalise.method:unchanged", languages=None),
-    Step("porter", "stembench_normalise.steps.stemmers:porter", libraries=("nltk",)),
-    Step("lancaster", "stembench_normalise.steps.stemmers:lancaster", libraries=("nltk",)),
+    Step(
+        "none",
+        "stembench_normalise.method:unchanged",
+        languages=None,
+        about="Cleaning alone: the baseline.",
+        sample="She was running, <b>generously</b>!",
+    ),
+    Step(
+        "porter",
+        f"{_HERE}.stemmers:porter",
+        libraries=("nltk",),
+        about="Porter's stemmer.",
+        sample="The ponies were running generously",
+    ),
+    Step(
+        "lancaster",
+        f"{_HERE}.stemmers:lancaster",
+        libraries=("nltk",),
+        about="The Lancaster stemmer, which cuts hard.",
+        sample="The ponies were running generously",
+    ),
     Step(
         "snowball",
-        "stembench_normalise.steps.stemmers:snowball",
+        f"{_HERE}.stemmers:snowball",
         libraries=("nltk", "pystemmer"),
         languages=SNOWBALL_LANGUAGES,
+        about="The Snowball stemmers. English's is Porter's, revised.",
+        sample="The ponies were running generously",
     ),
-    Step("lemma", "stembench_normalise.steps.lemmas:lemma", libraries=("nltk", "textblob", "wn")),
-    Step("lemma-noun", "stembench_normalise.steps.lemmas:lemma_noun", libraries=("nltk", "wn")),
+    Step(
+        "lovins",
+        f"{_HERE}.lovins:lovins",
+        libraries=("whoosh-reloaded",),
+        about="Lovins's stemmer, which removes the longest ending in one pass.",
+        sample="The ponies were running generously",
+    ),
+    Step(
+        "truncate-N",
+        f"{_HERE}.stemmers:truncate",
+        libraries=("regex",),
+        languages=None,
+        about="Keeps each word's first N letters.",
+        sample="The ponies were running generously",
+    ),
+    Step(
+        "lemma",
+        f"{_HERE}.lemmas:lemma",
+        # English's. The other languages use simplemma, which pyproject.toml pins exactly.
+        libraries=("nltk", "textblob", "wn"),
+        languages=tuple(LANGUAGE_CODES),
+        about="Each word's dictionary form.",
+        sample="The mice were running better",
+    ),
+    Step(
+        "lemma-noun",
+        f"{_HERE}.lemmas:lemma_noun",
+        libraries=("nltk", "wn"),
+        about="WordNet's lemma, taking every word as a noun.",
+        sample="The mice were running better",
+    ),
+    Step(
+        "stopwords",
+        f"{_HERE}.stopwords:stopwords",
+        libraries=("whoosh-reloaded",),
+        languages=STOP_WORD_LANGUAGES,
+        about="Drops stop words, but keeps negators.",
+        sample="This is not the best of films",
+    ),
+    Step(
+        "stopwords-all",
+        f"{_HERE}.stopwords:stopwords_all",
+        libraries=("whoosh-reloaded",),
+        languages=STOP_WORD_LANGUAGES,
+        about="Drops stop words, negators included.",
+        sample="This is not the best of films",
+    ),
+    Step(
+        "pos",
+        f"{_HERE}.pos:pos",
+        libraries=("textblob",),
+        about="Keeps nouns, verbs, adjectives and adverbs.",
+        sample="She ran quickly to the old house",
+    ),
+    Step(
+        "contractions",
+        f"{_HERE}.contractions:contractions",
+        about="Spells out contractions.",
+        sample="I'm sure they won't mind",
+    ),
+    Step(
+        "negation",
+        f"{_HERE}.negation:negation",
+        libraries=("nltk", "textblob", "wn"),
+        works_on="text",
+        about="Turns a negator and the next word into that word's antonym.",
+        sample="I was not happy, and it isn't funny",
+    ),
+    Step(
+        "spellcheck",
+        f"{_HERE}.spellcheck:spellcheck",
+        libraries=("nltk", "symspellpy", "textblob", "wn"),
+        works_on="text",
+        about="Corrects misspelt words, and leaves names alone.",
+        sample="Keanu was definately wierd",
+    ),
+    Step(
+        "social",
+        f"{_HERE}.social:social",
+        libraries=("emoji",),
+        works_on="text",
+        languages=None,
+        about="Makes words of URLs, mentions, hashtags and emoji, and shortens stretched letters.",
+        sample="@ann sooooo good :) #BestDay https://example.com",
+    ),
+    Step(
+        "phrases",
+        f"{_HERE}.phrases:phrases",
+        libraries=("gensim",),
+        works_on="tokens",
+        languages=None,
+        learn=f"{_HERE}.phrases:learn",
+        about="Joins pairs of words that the training texts keep together.",
+        sample="New York, San Francisco",
+    ),
 )

@@ -1,0 +1,53 @@
+"""Spells out English contractions."""
+
+from collections.abc import Callable
+
+_AUXILIARIES = "is are was were has have had do does did could would should might must need ought"
+
+# Every negated auxiliary, with and without its apostrophe, and the auxiliary that it holds.
+NEGATED = {
+    stem + ending: verb
+    for stem, verb in {
+        **{verb: verb for verb in _AUXILIARIES.split()},
+        **{"ca": "can", "wo": "will", "sha": "shall", "ai": "is"},
+    }.items()
+    for ending in ("n't", "nt")
+} | {"cannot": "can"}
+
+_WHOLE = {word: f"{verb} not" for word, verb in NEGATED.items()} | {
+    "let's": "let us",
+    "y'all": "you all",
+    "gonna": "going to",
+    "wanna": "want to",
+    "gotta": "got to",
+    "im": "i am",
+    "ive": "i have",
+    "youre": "you are",
+    "youve": "you have",
+    "theyre": "they are",
+    "theyve": "they have",
+    "thats": "that is",
+    "whats": "what is",
+    "theres": "there is",
+}
+_ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will"}
+# After other words these may be a possessive or a past tense: "the film's", "OK'd".
+_ENDINGS_OF_PRONOUNS = _ENDINGS | {"s": "is", "d": "would"}
+_PRONOUNS = {
+    "i", "you", "he", "she", "it", "we", "they", "that", "there", "here", "who", "what", "where",
+    "when", "why", "how",
+}  # fmt: skip
+
+
+def expand(word: str) -> str:
+    if word in _WHOLE:
+        return _WHOLE[word]
+    head, _, ending = word.rpartition("'")
+    endings = _ENDINGS_OF_PRONOUNS if head in _PRONOUNS else _ENDINGS
+    if head and ending in endings and word.count("'") <= 2:  # as in "I'd've"
+        return f"{expand(head)} {endings[ending]}"
+    return word
+
+
+def contractions(language: str) -> Callable[[str], str]:
+    return expand

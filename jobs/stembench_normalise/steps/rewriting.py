@@ -1,0 +1,20 @@
+"""What the steps that work on raw text share."""
+
+from collections.abc import Callable
+
+from stembench_normalise.tokeniser import without_markup
+
+Rewrite = Callable[[str], str]
+
+URL = r"(?i:https?://|www\.)\S+"
+
+
+def on_prose(rewrite: Rewrite) -> Rewrite:
+    """Show a rewrite the text without markup. If it finds nothing to do, the text stays as is."""
+
+    def rewritten(text: str) -> str:
+        prose = without_markup(text)
+        new = rewrite(prose)
+        return text if new == prose else new
+
+    return rewritten
