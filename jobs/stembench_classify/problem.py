@@ -1,13 +1,17 @@
 """What a classifier is given, and what it gives back. It never sees a test row while it trains."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from stembench.workspace import Array, Facts, Progress
+
+# What a classifier's `restore` gives: `Trained.score`, for texts as lists of any words.
+Restored = Callable[[list[list[str]]], Array]
 
 
 class Rows(NamedTuple):
@@ -18,6 +22,7 @@ class Rows(NamedTuple):
 class Vectors(NamedTuple):
     words: list[str]
     values: Array
+    ngrams: "Vectors | None" = None  # of characters, for the words that have no vector
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,13 @@ class Problem:
     progress: Progress
     class_weights: bool = False
     metric: str = "accuracy"  # for any choice that the validation rows make, such as an epoch
+    refit: bool = False  # the model must end up trained on all of `known`, and is not judged
+
+    @property
+    def known(self) -> Rows:
+        """The training rows, and then the validation rows."""
+        labels = np.concatenate([self.train.labels, self.validation.labels])
+        return Rows(self.train.texts + self.validation.texts, labels)
 
     @property
     def multi_label(self) -> bool:
@@ -61,8 +73,13 @@ def _balanced(labels: Array) -> Array:
 class Trained:
     score: Callable[[list[Array]], Array]  # texts by classes
     threshold: float | None  # if multi-label, the score that a label must pass; else None
-    validation_scores: Array  # from a model that did not train on the validation rows
+    validation_scores: Array | None  # from a model that did not train on them; a refit needs none
     save: Callable[[Path], None]  # takes the start of its files' names
     facts: Facts
     device: str = "cpu"
     libraries: dict[str, str] = field(default_factory=dict)
+    chosen: Facts = field(default_factory=dict)  # settings that repeat the validation rows' choices
+
+
+def load_json(path: str) -> Any:
+    return json.loads(Path(path).read_bytes())

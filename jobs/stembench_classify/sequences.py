@@ -1,48 +1,95 @@
 """Turns texts into what a neural model reads: rows of an embedding matrix, in padded batches."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from stembench.workspace import Array
-from stembench_classify.problem import Problem, Vectors
-from stembench_classify.spec import LstmSettings
+from stembench.workspace import Array, save_json
+from stembench_classify.problem import Problem, Vectors, load_json
+from stembench_classify.spec import NetworkSettings
+from stembench_classify.subwords import Subwords
 
 PADDING, UNKNOWN, FIRST_WORD = 0, 1, 2
 DROPPED = -1
 
 
 class Encoder:
-    def __init__(self, problem: Problem, vectors: Vectors, settings: LstmSettings) -> None:
-        self._max_tokens = settings.max_tokens
-        values = vectors.values
-        if settings.standardise:
-            values = (values - values.mean(axis=0)) / np.maximum(values.std(axis=0), 1e-6)
+    def __init__(
+        self,
+        words: list[str],
+        dimensions: int,
+        kept: set[str] | None,
+        subwords: Subwords | None,
+        settings: NetworkSettings,
+    ) -> None:
+        self.words, self.width = words, settings.width
+        self._dimensions, self._kept, self._subwords = dimensions, kept, subwords
+        self._rows = {word: row for row, word in enumerate(words, FIRST_WORD)}
+        # Any other cap is applied before the classifier sees the texts.
+        self._end = slice(-settings.max_tokens if settings.max_words or self.width else 0, None)
 
-        kept = _commonest(problem, settings.max_words) if settings.max_words else None
-        chosen = [row for row, word in enumerate(vectors.words) if kept is None or word in kept]
-        self.words = [vectors.words[row] for row in chosen]
-        self.matrix = np.vstack(
-            [np.zeros_like(values, shape=(FIRST_WORD, values.shape[1])), values[chosen]]
-        )
+    def encode(self, texts: list[Array], words: list[str]) -> tuple[list[Array], Array]:
+        """Each text's rows, and the vectors of any rows that lie beyond the matrix."""
+        rows, guessed = np.full(len(words), UNKNOWN, np.int32), []
+        for index in np.flatnonzero(_counts(texts)):
+            word = words[index]
+            if self._kept is not None and word not in self._kept:
+                rows[index] = DROPPED
+            elif word in self._rows:
+                rows[index] = self._rows[word]
+            elif self._subwords and (vector := self._subwords.vector(word)) is not None:
+                rows[index] = FIRST_WORD + len(self.words) + len(guessed)
+                guessed.append(vector)
+        encoded = [text[text != DROPPED][self._end] for text in map(rows.take, texts)]
+        return encoded, np.array(guessed, np.float32).reshape(-1, self._dimensions)
 
-        rows = {word: row for row, word in enumerate(self.words, FIRST_WORD)}
-        # A word with no vector keeps its place, so max_tokens cuts each method's text alike.
-        self._rows = np.array(
-            [
-                rows.get(word, UNKNOWN) if kept is None or word in kept else DROPPED
-                for word in problem.words
-            ],
-            np.int32,
-        )
+    def save(self, stem: Path) -> None:
+        save_json(Path(f"{stem}-words.json"), self.words)
+        kept = None if self._kept is None else sorted(self._kept)
+        rest = {"dimensions": self._dimensions, "kept": kept, "subwords": bool(self._subwords)}
+        save_json(Path(f"{stem}-encoder.json"), rest)
+        if self._subwords:
+            self._subwords.save(stem)
 
-    def encode(self, texts: list[Array]) -> list[Array]:
-        """Keep each text's end, where writers tend to sum up."""
-        return [rows[rows != DROPPED][-self._max_tokens :] for rows in map(self._rows.take, texts)]
+    @classmethod
+    def load(cls, stem: Path, settings: NetworkSettings) -> Self:
+        words, rest = load_json(f"{stem}-words.json"), load_json(f"{stem}-encoder.json")
+        kept = None if rest["kept"] is None else set(rest["kept"])
+        subwords = Subwords.load(stem) if rest["subwords"] else None
+        return cls(words, rest["dimensions"], kept, subwords, settings)
+
+
+def encoder_and_matrix(
+    problem: Problem, vectors: Vectors, settings: NetworkSettings
+) -> tuple[Encoder, Array]:
+    """The matrix has every word with a vector, for new texts, and every guessed training word."""
+    values = np.asarray(vectors.values, np.float32)
+    dimensions = values.shape[1]
+    scaling = np.repeat(np.array([[0], [1]], np.float32), dimensions, axis=1)
+    if settings.standardise and len(values):
+        scaling = np.array([values.mean(axis=0), np.maximum(values.std(axis=0), 1e-6)])
+    table = dict(zip(vectors.words, (values - scaling[0]) / scaling[1], strict=True))
+
+    subwords = Subwords(vectors.ngrams, scaling) if vectors.ngrams else None
+    if subwords:
+        seen = {problem.words[index] for index in np.flatnonzero(_counts(problem.train.texts))}
+        guesses = ((word, subwords.vector(word)) for word in sorted(seen - table.keys()))
+        table |= {word: vector for word, vector in guesses if vector is not None}
+
+    kept = _commonest(problem, settings.max_words) if settings.max_words else None
+    words = [word for word in table if kept is None or word in kept]
+    matrix = np.array([*np.zeros((FIRST_WORD, dimensions), np.float32), *map(table.get, words)])
+    return Encoder(words, dimensions, kept, subwords, settings), matrix
+
+
+def _counts(texts: list[Array]) -> Array:
+    return np.bincount(np.concatenate([np.zeros(0, np.int32), *texts]))
 
 
 def _commonest(problem: Problem, most: int) -> set[str]:
-    counts = np.bincount(np.concatenate(problem.train.texts + problem.validation.texts))
+    counts = _counts(problem.train.texts + problem.validation.texts)
     # Ties go by spelling: ids follow first appearance, which test rows have a part in.
     ranked = sorted((-counts[index], problem.words[index]) for index in np.flatnonzero(counts))
     return {word for _, word in ranked[:most]}

@@ -34,13 +34,17 @@ def train_and_choose(
     def trial(number: int, weighted: bool) -> tuple[float, Trained, Facts]:
         progress = part_of(problem.progress, number, len(options))
         trained = train(replace(problem, class_weights=weighted, progress=progress))
-        truth = problem.validation.labels
-        predictions = predict(trained.validation_scores, trained.threshold)
         facts = trained.facts | {
-            "validation_accuracy": measure("accuracy", truth, predictions),
             "class_weights": weighted,
             "threshold": trained.threshold,
+            "chosen": trained.chosen,
         }
+        if problem.refit:
+            return 0, trained, facts
+        assert trained.validation_scores is not None
+        truth = problem.validation.labels
+        predictions = predict(trained.validation_scores, trained.threshold)
+        facts["validation_accuracy"] = measure("accuracy", truth, predictions)
         return measure(problem.metric, truth, predictions), trained, facts
 
     trials = [trial(number, weighted) for number, weighted in enumerate(options)]

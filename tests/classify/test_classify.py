@@ -6,9 +6,9 @@ import pytest
 
 from stembench.folds import Role
 from stembench.folds import tested_rows as rows_tested
-from stembench_classify import lstm, nbsvm
+from stembench_classify import network, ngrams
 from stembench_classify.problem import Rows, Vectors
-from stembench_classify.sequences import UNKNOWN, Encoder, batches
+from stembench_classify.sequences import UNKNOWN, batches, encoder_and_matrix
 from stembench_classify.spec import LstmSettings
 from tests.helpers import TINY_MODELS, output, reviews, run_here, scores, write_csv, write_reviews
 
@@ -66,9 +66,7 @@ def test_the_stored_lstm_is_the_best_epoch_and_gives_the_stored_scores():
 def test_vectors_train_only_when_asked_to():
     matrix = np.ones((10, 4), np.float32)
     problem = SimpleNamespace(binary=True)
-    frozen, free = (
-        lstm.build(matrix, problem, LstmSettings(train_vectors=on)) for on in (False, True)
-    )
+    frozen, free = (network.build(matrix, problem, keras.layers.LSTM, on) for on in (False, True))
     assert len(free.trainable_weights) == len(frozen.trainable_weights) + 1
     assert np.array_equal(frozen.get_weights()[0], matrix)
 
@@ -76,15 +74,18 @@ def test_vectors_train_only_when_asked_to():
 @pytest.mark.parametrize(
     ("caps", "expected"),
     [
-        ({"max_tokens": 3}, ["b", "?", "c"]),
+        ({"max_tokens": 3}, ["a", "b", "?", "c"]),
+        ({"max_tokens": 3, "pooling": "last"}, ["b", "?", "c"]),
         ({"max_tokens": 3, "max_words": 2}, ["a", "b"]),
     ],
 )
-def test_caps_keep_the_end_and_only_the_thesis_cap_drops_words(caps, expected):
+def test_the_encoder_cuts_only_to_a_fixed_width_or_by_the_thesis_caps(caps, expected):
     train = Rows([np.array([0, 0, 1, 1, 3])], np.array([0]))
     problem = SimpleNamespace(words=["a", "b", "x", "c"], train=train, validation=Rows([], []))
-    encoder = Encoder(problem, Vectors(["c", "b", "a"], np.eye(3)), LstmSettings(**caps))
-    [rows] = encoder.encode([np.array([0, 1, 2, 3])])
+    encoder, _ = encoder_and_matrix(
+        problem, Vectors(["c", "b", "a"], np.eye(3)), LstmSettings(**caps)
+    )
+    [rows], _ = encoder.encode([np.array([0, 1, 2, 3])], problem.words)
     assert ["?" if row == UNKNOWN else encoder.words[row - 2] for row in rows] == expected
 
 
@@ -100,7 +101,7 @@ def test_batches_hold_each_text_once(width):
 
 
 def test_nbsvm_features_are_the_words_and_ordered_pairs_seen_in_training():
-    features = nbsvm.ngram_codes(np.array([0, 1, 1]), 2)
+    features = ngrams.ngram_codes(np.array([0, 1, 1]), 2)
     assert len(features) == 4
-    unseen = [nbsvm.ngram_codes(np.array(text), 2) for text in ([0, 1], [1, 0], [7, 8])]
-    assert nbsvm.presence(unseen, features).getnnz(axis=1).tolist() == [3, 2, 0]
+    unseen = [ngrams.ngram_codes(np.array(text), 2) for text in ([0, 1], [1, 0], [7, 8])]
+    assert ngrams.presence(unseen, features).getnnz(axis=1).tolist() == [3, 2, 0]

@@ -40,12 +40,13 @@ def run(tmp_path, monkeypatch):
             "vectors-0.npy": np.eye(len(WORDS), dtype=np.float32),
         }
         facts = {"classes": range(classes), "sets": [{}]}
-        stored = SimpleNamespace(array=files.get, json=files.get, facts=facts)
-        monkeypatch.setattr(stage.tokens, "texts", lambda output: texts)
+        stored = SimpleNamespace(array=files.get, json=files.get, has=files.get, facts=facts)
+        tokens = SimpleNamespace(of_fold=lambda fold: stored, facts={})
+        monkeypatch.setattr(stage, "capped_texts", lambda output, most: texts)
         model, shares = LSTM if classifier == "lstm" else {}, []
         workspace = SimpleNamespace(
             settings={"classifier": classifier, "model": model, **settings},
-            input=lambda role: stored,
+            input=lambda role: tokens if role == "tokens" else stored,
             out=tmp_path,
             needs_gpu=False,
             progress=shares.append,
