@@ -9,7 +9,23 @@ from pathlib import Path
 import click
 
 from stembench import __version__
-from stembench.cli import inspect, normalise, plan, pod, report, run, submit, task, upload
+from stembench.cli import (
+    completion,
+    export,
+    gc,
+    inspect,
+    methods,
+    normalise,
+    plan,
+    pod,
+    predict,
+    report,
+    run,
+    schema,
+    submit,
+    task,
+    upload,
+)
 from stembench.errors import StembenchError, storage_error
 
 
@@ -28,6 +44,12 @@ for verb in (
     report.report,
     inspect.inspect,
     normalise.normalise,
+    methods.methods,
+    export.export,
+    predict.predict,
+    gc.gc,
+    schema.schema,
+    completion.completion,
     submit.submit,
     submit.follow,
     upload.upload,
@@ -35,6 +57,7 @@ for verb in (
     pod.pod,
 ):
     stembench.add_command(verb)
+    completion.teach(verb)
 
 
 def main() -> None:

@@ -10,6 +10,8 @@ import click
 from stembench import defaults, s3
 from stembench.cli import common
 
+STAGES = ("prepare", "normalise", "embed", "classify", "report")
+
 
 @click.command()
 @click.argument("study", required=False, type=click.Path(path_type=Path))
@@ -21,14 +23,30 @@ from stembench.cli import common
 @click.option("--language", help="[default: english]")
 @common.keep_option
 @click.option("--methods", metavar="A,B", help="[default: porter,lancaster,snowball,lemma]")
-@click.option("--classifiers", metavar="A,B", help="nbsvm, lstm or both.  [default: nbsvm]")
-@click.option("--seeds", type=int, metavar="N", help="Runs of each LSTM.  [default: 5]")
+@click.option("--ablate", metavar="A,B", help="Steps to try alone, all together and all but one.")
+@click.option(
+    "--classifiers",
+    metavar="A,B",
+    help="Of nbsvm, naive-bayes, logistic, svm, lstm and cnn.  [default: nbsvm]",
+)
+@click.option(
+    "--seeds", type=int, metavar="N", help="Runs of each classifier with randomness.  [default: 5]"
+)
 @common.store_option
 @common.out_option
 @common.texts_option
 @click.option("--jobs", type=click.IntRange(1), help="Tasks at a time.  [default: one per core]")
+@click.option(
+    "--redo", type=click.Choice(STAGES), help="Remake this stage's tasks, and all that need them."
+)
 def run(
-    study: Path | None, store: str, out: Path | None, no_texts: bool, jobs: int | None, **quick: Any
+    study: Path | None,
+    store: str,
+    out: Path | None,
+    no_texts: bool,
+    jobs: int | None,
+    redo: str | None,
+    **quick: Any,
 ) -> None:
     """Run a study here and write its report."""
     from stembench.local import run_plan
@@ -59,12 +77,13 @@ def run(
         if read["text"] is not None:
             common.tell(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.")
     common.hide_texts(plan.study, no_texts)
-    results, failure = run_plan(plan, opened, folder, jobs)
+    results, failure = run_plan(plan, opened, folder, jobs, redo=redo)
     common.show(results.summary, folder)
     if failure:
         raise failure
     if not study and "lstm" not in plan.study["classifiers"]:
-        options = {**quick, "classifiers": "nbsvm,lstm", "out": out, "jobs": jobs}
+        classifiers = ",".join([*plan.study["classifiers"], "lstm"])
+        options = {**quick, "classifiers": classifiers, "out": out, "jobs": jobs}
         options["store"] = None if store == defaults.STORE else store
         command = _command(options) + " --no-texts" * no_texts
         click.echo(f"To add the LSTM, which takes far longer:\n  {command}")
@@ -81,7 +100,7 @@ def _quick_study(options: dict[str, Any]) -> dict[str, Any]:
     study: dict[str, Any] = {"name": name, "datasets": {name: dataset}}
     if "keep" in options:
         study["cleaning"] = common.cleaning_of(options["keep"])
-    for key in ("methods", "classifiers"):
+    for key in ("methods", "ablate", "classifiers"):
         if key in options:
             study[key] = options[key].replace(",", " ").split()
     return study | {key: options[key] for key in ("language", "seeds") if key in options}

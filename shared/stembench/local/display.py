@@ -41,9 +41,13 @@ class Display:
         if not self._bar.disable:
             self._bar.stop()
 
-    def begin(self, tasks: list[Task], jobs: int) -> None:
+    def begin(self, tasks: list[Task], jobs: int, estimates: dict[str, float]) -> None:
+        self._forecast.expect(estimates)
         self._unfinished, self._jobs = {task.key: task for task in tasks}, jobs
         self._console.print(f"{len(tasks)} of {self._total} tasks to run, {jobs} at a time.")
+
+    def tell(self, message: str) -> None:
+        self._console.print(message)
 
     def started(self, task: Task) -> None:
         self._running[task.key] = task

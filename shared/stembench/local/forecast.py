@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from statistics import fmean
 
 from stembench.plan import Task
@@ -11,9 +11,14 @@ from stembench.plan import Task
 class Forecast:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
+        self._expected: Mapping[str, float] = {}
         self._taken: dict[str, list[float]] = defaultdict(list)
         self._starts: dict[str, float] = {}
         self._projected: dict[str, float] = {}  # by key, for running tasks that report progress
+
+    def expect(self, seconds: Mapping[str, float]) -> None:
+        """Take estimates by key, which serve until a task of that kind has been timed."""
+        self._expected = seconds
 
     def start(self, task: Task) -> None:
         self._starts[task.key] = self._clock()
@@ -35,11 +40,9 @@ class Forecast:
             task.kind: self._projected[task.key] for task in tasks if task.key in self._projected
         }
         usual |= {kind: fmean(seconds) for kind, seconds in self._taken.items()}
-        left = [
-            max(0, self._projected.get(task.key, usual[task.kind]) - self.elapsed(task))
-            for task in tasks
-            if task.kind in usual
-        ]
+        whole = {task.key: usual[task.kind] for task in tasks if task.kind in usual}
+        whole = {**self._expected, **whole, **self._projected}
+        left = [max(0, whole[task.key] - self.elapsed(task)) for task in tasks if task.key in whole]
         if not left:
             return "time left not known yet"
         seconds = max(sum(left) / jobs, *left)

@@ -9,6 +9,7 @@ import joblib
 import psutil
 
 from stembench.errors import NotStored, StembenchError, StorageError
+from stembench.estimates import estimate
 from stembench.local.display import Display
 from stembench.local.worker import Event, Worker, error_in
 from stembench.plan import Plan, Task
@@ -18,6 +19,7 @@ from stembench.store.records import Failure
 # About what a worker needs with TensorFlow loaded. One that has grown past it is replaced.
 WORKER_MEMORY = 1500 << 20
 SECONDS_BETWEEN_REPORTS = 60
+SECONDS_BETWEEN_SAVES = 3600
 
 
 def usable_cores(threads: int) -> int:
@@ -41,7 +43,7 @@ class Scheduler:
         self.running: dict[Worker, Task] = {}
         self.idle: list[Worker] = []
         self.failed: dict[str, StembenchError] = {}
-        self.reported = float("-inf")
+        self.reported = self.saved = float("-inf")
 
     def pending(self, skip: set[str]) -> list[Task]:
         """The tasks that are not done, less those to skip and all that need them."""
@@ -50,16 +52,18 @@ class Scheduler:
 
     def run(self, skip: set[str]) -> dict[str, StembenchError]:
         """Run the pending tasks and return the failures. Raise one that dooms the whole study."""
+        plan = self._save_plan()  # first, so that `gc` spares every task that is found done
         # Quick tasks come first; otherwise the plan's order finishes one cell before the next.
         self.waiting = sorted(self.pending(skip), key=lambda task: task.is_slow)
         self.failed = {}
-        self.display.begin(self.waiting, self.jobs)
-        plan = self.plan.save(self.store)
+        self.display.begin(self.waiting, self.jobs, estimate(self.waiting, self.plan, self.store))
         with TemporaryDirectory(prefix="stembench-") as scratch:
             try:
                 self._dispatch(plan, scratch)
                 while self.running:
                     finished = self._await_event()
+                    if time.monotonic() - self.saved > SECONDS_BETWEEN_SAVES:
+                        self._save_plan()
                     self._dispatch(plan, scratch)
                     if finished and finished.stage == "classify":
                         self._report_if_due()
@@ -68,6 +72,11 @@ class Scheduler:
                     worker.stop()
                 self.running, self.idle = {}, []
         return self.failed
+
+    def _save_plan(self) -> str:
+        """Saving renews the plan's time, which is how `gc` knows of a run."""
+        self.saved = time.monotonic()
+        return self.plan.save(self.store)
 
     def _dispatch(self, plan: str, scratch: str) -> None:
         while len(self.running) < self.jobs and (task := self._next_ready()):

@@ -6,7 +6,9 @@ from typing import NamedTuple, Protocol
 
 class Entry(NamedTuple):
     size: int
-    modified: float
+    modified: float  # the last change of any kind, which no program can backdate
+    written: float  # when its content was written, which a copy of the store may keep
+    linked: bool = False  # reached through a symbolic link, so perhaps outside the store
 
 
 class Backend(Protocol):
@@ -31,4 +33,5 @@ class Backend(Protocol):
     def list(self, folder: str) -> dict[str, Entry]:
         """Every file below a folder, by its name from there."""
 
-    def delete(self, name: str) -> None: ...
+    def delete(self, name: str) -> None:
+        """Remove a file if it is there, and the folders that this empties."""

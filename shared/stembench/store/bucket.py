@@ -54,11 +54,12 @@ class Bucket:
 
     def list(self, folder: str) -> dict[str, Entry]:
         top = f"{self.prefix}{folder}/"
+        entries = {}
         with s3.explained(self.location):
-            return {
-                item["Key"].removeprefix(top): Entry(item["Size"], item["LastModified"].timestamp())
-                for item in s3.objects(self.client, self.bucket, top)
-            }
+            for item in s3.objects(self.client, self.bucket, top):
+                written = item["LastModified"].timestamp()
+                entries[item["Key"].removeprefix(top)] = Entry(item["Size"], written, written)
+        return entries
 
     def delete(self, name: str) -> None:
         with s3.explained(self.location):

@@ -1,0 +1,1 @@
+"""Finds what a store holds in vain, and deletes it."""

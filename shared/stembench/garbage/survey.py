@@ -1,0 +1,153 @@
+"""Lists what nothing needs, of the files that a sealed record or their own names prove ours."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from stembench import checksums
+from stembench.garbage.needs import Needs, is_recent
+from stembench.plan import Plan
+from stembench.store import FAILURE, MANIFEST, Store, place_of, receipt_of
+from stembench.store.folder import DRAFT
+from stembench.store.records import Digest, Failure, Manifest
+
+KEY, ATTEMPT = "[0-9a-f]{20}", "[0-9a-f]{12}"
+FOLDERS = ("tasks", "plans", "digests", "frames", "uploads")
+DRAFTS = rf"(plans|digests|(frames|uploads)/{KEY}|tasks/{KEY}(/{ATTEMPT})?)/{DRAFT}"
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: str
+    path: str
+    files: dict[str, int]  # sizes, in the order of deletion
+    claim: str | None = None  # the name by which a new run would need it
+    about: str = ""
+    manifest: Manifest | None = None  # of a finished task
+
+    @property
+    def size(self) -> int:
+        return sum(self.files.values())
+
+
+def survey(needs: Needs, store: Store) -> list[Item]:
+    return _Survey(needs, store).items()
+
+
+def _dependants_first(item: Item) -> int:
+    """So that no task outlives its inputs, wherever deleting is cut short."""
+    order = {"prepare": 3, "normalise": 2, "embed": 1}
+    return order.get(item.manifest.stage, 0) if item.manifest else 0
+
+
+class _Survey:
+    def __init__(self, needs: Needs, store: Store) -> None:
+        self.needs, self.store = needs, store
+        self.entries = {
+            f"{folder}/{name}": entry
+            for folder in FOLDERS
+            for name, entry in sorted(store.files.list(folder).items())
+            if not entry.linked
+        }
+
+    def items(self) -> list[Item]:
+        plans = {
+            name: plan
+            for name in self.named(rf"plans/{KEY}\.json")
+            if (plan := self.store.peek(name, Plan))
+        }
+        names = {key: task.name for plan in plans.values() for key, task in plan.tasks.items()}
+        # Plans go after their tasks, since `run --redo` finds a task's dependants in them.
+        return [
+            *sorted(self.tasks(names), key=_dependants_first),
+            *self.attempts(),
+            *self.failures(),
+            *self.copies(),
+            *self.digests(),
+            *self.plans(plans),
+            *(self.single("draft", name) for name in self.old(DRAFTS)),
+        ]
+
+    def tasks(self, names: dict[str, str]) -> Iterator[Item]:
+        paths = self.named(f"tasks/{KEY}/{re.escape(MANIFEST)}")
+        with ThreadPoolExecutor(8) as pool:
+            found = list(pool.map(lambda path: self.store.peek(path, Manifest), paths))
+        for path, manifest in zip(paths, found, strict=True):
+            key = path.split("/")[1]
+            if manifest and manifest.key == key and key not in self.needs:
+                files = self.sizes(path) | self.files_of(manifest)
+                about = names.get(key, manifest.stage)
+                yield Item("task", f"tasks/{key}", files, key, about, manifest)
+
+    def attempts(self) -> Iterator[Item]:
+        for path in self.old(rf"tasks/{KEY}/{ATTEMPT}\.json"):
+            receipt = self.store.peek(path, Manifest)
+            if receipt and receipt_of(receipt) == path:
+                winner = self.store.peek(f"tasks/{receipt.key}/{MANIFEST}", Manifest)
+                won = winner and winner.attempt == receipt.attempt
+                files = ({} if won else self.files_of(receipt)) | self.sizes(path)
+                yield Item("attempt", path.removesuffix(".json"), files, about=receipt.stage)
+
+    def failures(self) -> Iterator[Item]:
+        for path in self.named(f"tasks/{KEY}/{re.escape(FAILURE)}"):
+            key = path.split("/")[1]
+            if self.store.peek(path, Failure) and key not in self.needs:
+                yield self.single("failure", path, key)
+
+    def digests(self) -> Iterator[Item]:
+        for path in self.old(rf"digests/{KEY}\.json"):
+            if (digest := self.store.peek(path, Digest)) and digest.sha256 not in self.needs:
+                yield self.single("digest", path, digest.sha256)
+
+    def plans(self, plans: dict[str, Plan]) -> Iterator[Item]:
+        for path, plan in plans.items():
+            # One whose tasks all stay may yet serve a report after an upgrade.
+            if path in self.needs or all(key in self.needs for key in plan.tasks):
+                continue
+            if json.loads(self.store.files.read(path))["checksum"].startswith(Path(path).stem):
+                yield Item("plan", path, self.sizes(path), path, plan.study["name"])
+
+    def copies(self) -> Iterator[Item]:
+        """Frames and uploads. Their folders are named by their content, which proves them ours."""
+        folders: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for path in self.named(rf"frames/{KEY}/DataFrame\.jsonl|uploads/{KEY}/(?!{DRAFT}).+"):
+            top, key, name = path.split("/", 2)
+            folders[top, key].append(name)
+        for (top, key), names in folders.items():
+            paths = [f"{top}/{key}/{name}" for name in names]
+            if key in self.needs or any(is_recent(self.entries[path]) for path in paths):
+                continue
+            sums = list(map(self.checksum, paths))
+            own = sums[0] if top == "frames" else checksums.key_of([*zip(names, sums, strict=True)])
+            if own.startswith(key) and not any(one in self.needs for one in sums):
+                yield Item(top.removesuffix("s"), f"{top}/{key}", self.sizes(*paths), key, names[0])
+
+    def named(self, pattern: str) -> list[str]:
+        return list(filter(re.compile(pattern).fullmatch, self.entries))
+
+    def old(self, pattern: str) -> list[str]:
+        return [path for path in self.named(pattern) if not is_recent(self.entries[path])]
+
+    def sizes(self, *paths: str) -> dict[str, int]:
+        return {path: self.entries[path].size for path in paths}
+
+    def single(self, kind: str, path: str, claim: str | None = None) -> Item:
+        return Item(kind, path, self.sizes(path), claim)
+
+    def files_of(self, manifest: Manifest) -> dict[str, int]:
+        """A file of another size was put there by someone else."""
+        sizes = {place_of(manifest, name): file.size for name, file in manifest.files.items()}
+        return {
+            path: size
+            for path, size in sizes.items()
+            if path in self.entries and self.entries[path].size == size
+        }
+
+    def checksum(self, path: str) -> str:
+        with TemporaryDirectory(prefix="stembench-") as scratch:
+            return checksums.of_file(self.store.files.fetch(path, Path(scratch)))
