@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, PositiveInt
 
-from stembench.specs import Classifier, Settings, Stage
+from stembench.specs import Classifier, Service, Settings, Stage
 
 
 class NetworkSettings(Settings):
@@ -98,6 +98,7 @@ def _network(name: str, settings: type[Settings]) -> Classifier:
 
 SPECS = (
     Stage("classify", "stembench_classify.classify:classify"),
+    Service("stretch", "stembench_classify.caps:stretch"),
     _linear("nbsvm", "nbsvm:train", NbsvmSettings),
     _linear("naive-bayes", "tfidf:naive_bayes", NaiveBayesSettings),
     _linear("logistic", "tfidf:logistic", MarginSettings),

@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 
 from stembench import tokens
+from stembench.errors import BadInput
 from stembench.workspace import Array, Output
 
 
@@ -30,9 +31,16 @@ class Corpus:
         for part in self.parts:
             yield from part.texts()
 
-    def counts(self) -> dict[str, int]:
+    def counts(self, min_count: int) -> dict[str, int]:
         """Each word's count, commonest first, in an order that no split into files changes."""
         counts: Counter[str] = Counter()
         for text in self:
             counts.update(text)
+        if not counts:
+            raise BadInput("every text of the corpus is a test text. Use another corpus, or none.")
+        if max(counts.values()) < min_count:
+            raise BadInput(
+                f"no word occurs {min_count} times, so none gets a vector. "
+                "Use more text, or lower `min_count`."
+            )
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

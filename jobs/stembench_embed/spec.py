@@ -22,6 +22,11 @@ class Word2VecSettings(Settings):
     learning_rate: float = Field(default=0.025, gt=0, le=1)
 
 
+class FastTextSettings(Word2VecSettings):
+    shortest_ngram: int = Field(default=3, ge=1, le=4)
+    longest_ngram: int = Field(default=6, ge=4, le=12)
+
+
 SPECS = (
     Stage("embed", "stembench_embed.embed:embed"),
     *(
@@ -34,4 +39,15 @@ SPECS = (
         )
         for name in ("cbow", "skipgram")
     ),
+    Embedding(
+        "fasttext",
+        "stembench_embed.fasttext:fasttext",
+        libraries=("gensim",),
+        section="fasttext",
+        settings=FastTextSettings,
+    ),
+    Embedding(
+        "random", "stembench_embed.untrained:random", section="word2vec", settings=Word2VecSettings
+    ),
+    Embedding("pretrained", "stembench_embed.pretrained:mapped"),
 )

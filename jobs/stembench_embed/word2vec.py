@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 from gensim.models.word2vec import MAX_WORDS_IN_BATCH, Word2Vec
 
-from stembench.errors import BadInput
-from stembench.workspace import Array, Facts, Progress
+from stembench.workspace import Facts, Progress
 from stembench_embed.corpus import Corpus
 from stembench_embed.spec import Word2VecSettings
+from stembench_embed.vectors import Vectors
 
 TOKENS_TO_TRAIN_ON = 50_000_000
 FEWEST_PASSES, MOST_PASSES = 5, 25
@@ -37,6 +38,33 @@ class Sentences:
             self.error = error
 
 
+def fit(
+    kind: type[Word2Vec],
+    options: dict[str, Any],
+    corpus: Corpus,
+    counts: dict[str, int],
+    settings: Word2VecSettings,
+    progress: Progress,
+) -> tuple[Any, Facts]:
+    tokens = sum(counts.values())
+    epochs = settings.epochs or passes_for(tokens)
+    model = kind(
+        vector_size=settings.dimensions,
+        window=settings.window,
+        min_count=settings.min_count,
+        negative=settings.negative,
+        sample=settings.sample,
+        alpha=settings.learning_rate,
+        **options,
+    )
+    model.build_vocab_from_freq(counts)
+    sentences = Sentences(corpus, tokens * epochs, progress)
+    trained, _ = model.train(sentences, total_words=tokens, epochs=epochs)
+    if sentences.error:
+        raise sentences.error
+    return model, {"tokens": tokens, "epochs": epochs, "tokens_trained": int(trained)}
+
+
 def train(
     corpus: Corpus,
     settings: Word2VecSettings,
@@ -44,35 +72,11 @@ def train(
     threads: int,
     progress: Progress,
     skipgram: bool,
-) -> tuple[list[str], Array, Facts]:
-    counts = corpus.counts()
-    if not counts:
-        raise BadInput("every text of the corpus is a test text. Use another corpus, or none.")
-    if max(counts.values()) < settings.min_count:
-        raise BadInput(
-            f"no word occurs {settings.min_count} times, so none gets a vector. "
-            "Use more text, or lower word2vec.min_count."
-        )
-    tokens = sum(counts.values())
-    epochs = settings.epochs or passes_for(tokens)
-    model = Word2Vec(
-        sg=int(skipgram),
-        vector_size=settings.dimensions,
-        window=settings.window,
-        min_count=settings.min_count,
-        negative=settings.negative,
-        sample=settings.sample,
-        alpha=settings.learning_rate,
-        seed=seed,
-        workers=threads,
-    )
-    model.build_vocab_from_freq(counts)
-    sentences = Sentences(corpus, tokens * epochs, progress)
-    trained, _ = model.train(sentences, total_words=tokens, epochs=epochs)
-    if sentences.error:
-        raise sentences.error
-    facts = {"tokens": tokens, "epochs": epochs, "tokens_trained": int(trained)}
-    return list(model.wv.index_to_key), model.wv.vectors, facts
+) -> Vectors:
+    options = {"sg": int(skipgram), "seed": seed, "workers": threads}
+    counts = corpus.counts(settings.min_count)
+    model, facts = fit(Word2Vec, options, corpus, counts, settings, progress)
+    return Vectors(list(model.wv.index_to_key), model.wv.vectors, facts)
 
 
 cbow = partial(train, skipgram=False)

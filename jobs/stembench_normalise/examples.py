@@ -1,14 +1,15 @@
 """Turns a dataset's rows into examples: with a class or classes, a role and a fingerprint."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from stembench.errors import BadInput, unknown
 from stembench.folds import Role
 from stembench.labels import class_names, class_of
+from stembench_normalise.baseline import fingerprint
 from stembench_normalise.reading.cells import Row
+from stembench_normalise.tokeniser import Tokenise
 
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), Role.TRAIN),
@@ -33,10 +34,6 @@ class Examples(NamedTuple):
     multi_label: bool
 
 
-def fingerprint(words: list[str]) -> int:
-    return int.from_bytes(hashlib.blake2b(" ".join(words).encode(), digest_size=8).digest())
-
-
 def role_in_split(row: Row, origin: str) -> Role | None:
     name = class_of(row.split)
     if name and name not in SPLIT_NAMES:
@@ -44,9 +41,7 @@ def role_in_split(row: Row, origin: str) -> Role | None:
     return SPLIT_NAMES.get(name)
 
 
-def examples_of(
-    rows: Iterable[tuple[Row, Role | None]], tokenise: Callable[[str], list[str]]
-) -> Examples:
+def examples_of(rows: Iterable[tuple[Row, Role | None]], tokenise: Tokenise) -> Examples:
     found, spellings = [], Counter[str]()
     for number, (row, role) in enumerate(rows, 1):
         words = tokenise(row.text)

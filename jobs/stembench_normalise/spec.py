@@ -10,5 +10,9 @@ SPECS = (
     Service("check-label", "stembench_normalise.inspection:check_label"),
     Service("inspect", "stembench_normalise.inspection:inspect"),
     Service("normalise-lines", "stembench_normalise.method:normalise_lines"),
+    Service("check-vectors", "stembench_normalise.reading.vectors:check_vectors"),
+    Service("read-unlabelled", "stembench_normalise.reading.unlabelled:read_unlabelled"),
+    Service("method", "stembench_normalise.method:Method"),
+    Service("Normaliser", "stembench_normalise.transformer:Normaliser"),
     *STEPS,
 )

@@ -7,6 +7,8 @@ from html.entities import html5
 
 import regex
 
+Tokenise = Callable[[str], list[str]]
+
 _ENTITY = regex.compile(r"&(?:amp;)*(#?\w{1,32};)")
 
 # A tag's first attribute must have a value, so the prose in "if a <b and c=1> d" is kept.
@@ -56,7 +58,7 @@ def tokeniser(
     keep_case: bool = False,
     keep_punctuation: bool = False,
     language: str | None = None,
-) -> Callable[[str], list[str]]:
+) -> Tokenise:
     """Return a function from a text to its tokens. All else separates them and is dropped."""
     part = _LETTERS_OR_DIGITS if keep_digits else _LETTERS
     word = f"{part}(?:[{_JOINERS}{_OWN_JOINERS.get(language or '', '')}]{part})*+"

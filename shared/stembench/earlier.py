@@ -73,7 +73,7 @@ def _saved_plans(store: Store) -> Iterator[Plan]:
     entries = store.files.list("plans")
     for name in sorted(entries, key=lambda name: -entries[name].modified):
         with suppress(BadInput):  # a newer stembench's
-            if name.endswith(".json") and (plan := store.get(f"plans/{name}", Plan)):
+            if name.endswith(".json") and (plan := store.peek(f"plans/{name}", Plan)):
                 yield plan
 
 

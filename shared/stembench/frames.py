@@ -1,8 +1,8 @@
-"""Puts a study's DataFrames in the store, where tasks read them as any other input."""
+"""Takes data from Python: DataFrames, which go in the store as inputs, and columns of texts."""
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from stembench.errors import BadInput
@@ -31,3 +31,16 @@ def _stored(frame: Any, store: Store) -> str:
     name = f"frames/{hashlib.sha256(content).hexdigest()[:20]}/DataFrame.jsonl"
     store.files.write(name, content)
     return f"{store.location}/{name}"
+
+
+def listed_texts(texts: Iterable[Any]) -> list[str]:
+    """One text or a whole table would be taken apart in silence, into letters or columns' names."""
+    if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+        raise BadInput("give a list of texts, or one column of them.")
+    return [text if isinstance(text, str) else _from_a_cell(text) for text in texts]
+
+
+def _from_a_cell(value: Any) -> str:
+    if isinstance(value, bytes):
+        return value.decode()
+    return "" if value is None or str(value) in ("nan", "<NA>") else str(value)

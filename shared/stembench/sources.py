@@ -57,6 +57,10 @@ class Corpus(Source):
     latest: int | None = Field(default=None, ge=1)  # keeps only this many of the newest files
 
 
+class Unlabelled(Source):
+    """A file to predict labels for. All its columns are kept."""
+
+
 class Pretrained(Input):
     """A file of word vectors."""
 

@@ -8,7 +8,16 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from stembench import specs
 from stembench.errors import BadInput, unknown
-from stembench.methods import BASELINE, PLACES, ablation, check_language, checked, placed
+from stembench.methods import (
+    BASELINE,
+    PLACES,
+    ablation,
+    check_language,
+    checked,
+    on,
+    placed,
+    steps_of,
+)
 from stembench.sources import Corpus, Dataset, Pretrained
 from stembench.specs import Classifier, Embedding, Settings, Spec, Step
 
@@ -169,6 +178,13 @@ class Study(Settings):
         reads_vectors = any(specs.find(Classifier, name).needs_vectors for name in classifiers)
         if not reads_vectors and any(method.endswith("@corpus") for method in methods):
             raise BadInput("a method on the corpus alone changes only vectors. Add lstm or cnn.")
+        if "pretrained" in embeddings and reads_vectors:
+            for step in (
+                step for one in methods for step in steps_of(on("corpus", one)) if step.learn
+            ):
+                raise BadInput(
+                    f"{step.name} makes new tokens, which pretrained vectors do not have."
+                )
         update = {"methods": methods, "embeddings": embeddings, "classifiers": classifiers}
         return self.model_copy(update=update)
 

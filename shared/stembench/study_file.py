@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError, create_model
 from ruamel.yaml import YAML
@@ -12,8 +12,10 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from stembench import specs
 from stembench.errors import BadInput, unknown
-from stembench.sources import Dataset
+from stembench.sources import Source
 from stembench.study import Study
+
+Kind = TypeVar("Kind", bound=Source)
 
 
 def name_after(path: str | Path) -> str:
@@ -73,9 +75,9 @@ def parse_study(given: Mapping[str, Any], origin: str = "the study") -> Study:
         raise BadInput(f"{origin}: {error}") from None
 
 
-def parse_dataset(given: Mapping[str, Any]) -> Dataset:
+def parse_source(kind: type[Kind], given: Mapping[str, Any]) -> Kind:
     try:
-        return Dataset.model_validate(given)
+        return kind.model_validate(given)
     except ValidationError as error:
         raise BadInput(f"the options: {_explain(error)}") from None
 

@@ -31,7 +31,7 @@ class Output:
     """The files of a finished task, each checked when it is first read."""
 
     def __init__(self, store: Store, manifest: Manifest, scratch: Path) -> None:
-        self.facts = manifest.facts
+        self.facts, self.names = manifest.facts, list(manifest.files)
         self._store, self._manifest, self._scratch = store, manifest, scratch
         self._paths: dict[str, Path] = {}
         self._fold = 0

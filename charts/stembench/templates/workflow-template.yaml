@@ -31,11 +31,11 @@ spec:
       - {name: corpus-text, value: "", description: "The corpus's column of texts."}
       - {name: methods, value: "", description: "Methods, with commas between."}
       - {name: models, value: "", description: "Vector models: cbow, skipgram or both."}
-      - {name: classifiers, value: "", description: "nbsvm, lstm or both."}
+      - {name: classifiers, value: "", description: "Such as nbsvm,lstm,cnn."}
       - {name: seeds, value: "", description: "A count, or a list."}
       - {name: folds, value: "", description: "1 is an 80/20 split."}
       - {name: preset, value: "", description: "default or thesis."}
-      - {name: gpu, value: "false", description: "true trains the LSTMs on GPUs."}
+      - {name: gpu, value: "false", description: "true trains the LSTMs and CNNs on GPUs."}
   serviceAccountName: {{ include "stembench.serviceAccount" . }}
   {{- include "stembench.pullSecrets" . | nindent 2 }}
   parallelism: {{ int .Values.parallelism }}

@@ -9,13 +9,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
 from backports import zstd
 
-from stembench.errors import BadInput
+from stembench.errors import BadInput, unknown
 from stembench.inputs import is_data
 
 # Text packs about 3 to 10 times. Past both of these, a file is a mistake or a trap.
@@ -117,8 +118,8 @@ def check_archive(name: str, archive: zipfile.ZipFile) -> None:
 
 
 @contextmanager
-def members(file: File) -> Iterator[dict[str, File]]:
-    """The files in a zip file, by their names in it."""
+def members(file: File, pattern: str | None = None) -> Iterator[dict[str, File]]:
+    """The files in a zip file, or those that a name, folder or glob picks, by their names."""
 
     def opened(name: str) -> IO[bytes]:
         try:
@@ -129,8 +130,14 @@ def members(file: File) -> Iterator[dict[str, File]]:
 
     with file.open_seekable() as stream, zipfile.ZipFile(stream) as archive:
         check_archive(file.name, archive)
-        names = sorted(name for name in archive.namelist() if not name.endswith("/"))
-        yield {
-            name: File(f"{file.name}/{name}", partial(opened, name))
-            for name in filter(is_data, names)
-        }
+        names = sorted(name for name in archive.namelist() if name[-1:] != "/" and is_data(name))
+        if pattern is not None:
+            names = _picked(names, pattern, file)
+        yield {name: File(f"{file.name}/{name}", partial(opened, name)) for name in names}
+
+
+def _picked(names: list[str], pattern: str, file: File) -> list[str]:
+    forms = (pattern, f"*/{pattern}", f"{pattern.rstrip('/')}/*")
+    if picked := [name for name in names if any(fnmatch(name, form) for form in forms)]:
+        return picked
+    raise BadInput(f"{file.name}: {unknown('member', pattern, names[:50])}")

@@ -38,7 +38,7 @@ def rows(file: File, reading: Reading) -> Iterator[Row]:
         case "fasttext":
             yield from formats.fasttext_rows(file, encoding)
         case _:
-            yield from _picked(file, reading)
+            yield from (row for row, _ in picked(file, reading))
 
 
 def records(file: File, reading: Reading, keys: list[Key]) -> Iterator[Line]:
@@ -54,12 +54,14 @@ def records(file: File, reading: Reading, keys: list[Key]) -> Iterator[Line]:
     return parquet_records(file, keys)
 
 
-def _picked(file: File, reading: Reading) -> Iterator[Row]:
+def picked(file: File, reading: Reading) -> Iterator[tuple[Row, Record]]:
+    """Each row of a file that has columns, with the record that it was picked from."""
     keys = {role: keys_in(reading.get(f"{role}_index")) for role in ROLES}
     if reading["format"] == "table":
         lines = ragged.table(text_lines(file, reading.get("encoding")), file.name, reading)
     else:
-        lines = records(file, reading, [key for role in ROLES for key in keys[role]])
+        used = [key for role in ROLES for key in keys[role]]
+        lines = records(file, reading, [] if "columns" in reading else used)
     top = list(islice(lines, reading.get("skip", 1)))
     header = _bare(top[-1].record) if reading.get("header", True) else None
     label_of, labels = label_reader(reading), set[str]()
@@ -80,7 +82,7 @@ def _picked(file: File, reading: Reading) -> Iterator[Row]:
             raise _too_long(f"{file.name}, row {number}")
         if isinstance(row.label, str):
             labels.add(row.label.strip())
-        yield Row._make(map(_encodable, row)) if reading["format"] == "json" else row
+        yield Row._make(map(_encodable, row)) if reading["format"] == "json" else row, record
     if "label_separator" not in reading:
         check_not_joined(labels, file.name)
 

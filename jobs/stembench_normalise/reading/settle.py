@@ -1,10 +1,9 @@
 """Decides, from their first rows, how the files of a dataset or corpus are read."""
 
 from contextlib import ExitStack
-from fnmatch import fnmatch
 from functools import partial
 
-from stembench.errors import BadInput, unknown
+from stembench.errors import BadInput
 from stembench.inputs import open_stream
 from stembench.sources import Dataset, Source
 from stembench_normalise.reading import formats
@@ -39,7 +38,7 @@ class _Settler:
     def settle(self, files: list[File]) -> dict[str, Reading]:
         with ExitStack() as archives:
             inside = {
-                file.name: self._chosen(file, archives.enter_context(members(file)))
+                file.name: archives.enter_context(members(file, self.source.member))
                 for file in files
                 if file.suffix == ".zip"
             }
@@ -55,15 +54,6 @@ class _Settler:
                 columns = {key: first[key] for key in ("text", "label")}
                 found[name] = {"format": "zip", **columns, "members": held}
         return found
-
-    def _chosen(self, archive: File, inside: dict[str, File]) -> dict[str, File]:
-        if (pattern := self.source.member) is None:
-            return inside
-        forms = (pattern, f"*/{pattern}", f"{pattern.rstrip('/')}/*")
-        chosen = {name: one for name, one in inside.items() if any(fnmatch(name, f) for f in forms)}
-        if not chosen:
-            raise BadInput(f"{archive.name}: {unknown('member', pattern, list(inside)[:50])}")
-        return chosen
 
     def _reading(self, file: File) -> Reading | None:
         source = self.source

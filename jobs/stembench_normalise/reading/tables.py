@@ -5,7 +5,7 @@ from itertools import chain, islice
 from statistics import mode
 
 from stembench.errors import BadInput
-from stembench.sources import Dataset, Source
+from stembench.sources import Dataset, Source, Unlabelled
 from stembench_normalise.reading import delimited
 from stembench_normalise.reading.cells import FIRST_ROWS, Line, Reading, Record, as_text, cell
 from stembench_normalise.reading.columns import ANY_USUAL_NAME, Column, Columns
@@ -48,7 +48,9 @@ def settle_table(file: File, reading: Reading, source: Source) -> tuple[Reading,
         reading[f"{role}_index"] = keys if len(keys) > 1 else keys[0]
     if isinstance(source, Dataset):
         reading |= settle_labels(chosen["label"], source.label_separator, file.name)
-    if reading["format"] == "table" and top.headers and _spills(found, chosen):
+    if isinstance(source, Unlabelled):
+        reading["columns"] = [column.name for column in found]
+    elif reading["format"] == "table" and top.headers and _spills(found, chosen):
         reading["spill"] = True
     names = {role: given[role] or [one.name for one in chosen[role]] for role in chosen}
     return reading, source.model_copy(update=names)

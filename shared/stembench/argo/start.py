@@ -16,6 +16,7 @@ def start(
     study: Study, gpu: bool, store: Store, uid: str, workflow: str, most_pods: int, outputs: Path
 ) -> None:
     plan = make_plan(study, Path(), store)
+    plan.save(store)  # so that gc spares the tasks that are about to be counted as done
     done = store.manifests(plan.tasks)
     plan.pods, loops = assign(plan, done, gpu)
     if len(plan.pods) > most_pods:

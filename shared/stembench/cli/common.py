@@ -48,7 +48,16 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    for name, details in reversed(READING_OPTIONS.items()):
+    return _with_options(command, list(READING_OPTIONS))
+
+
+def source_options(command: Callable[..., None]) -> Callable[..., None]:
+    return _with_options(command, [name for name in READING_OPTIONS if "label" not in name])
+
+
+def _with_options(command: Callable[..., None], names: list[str]) -> Callable[..., None]:
+    for name in reversed(names):
+        details = READING_OPTIONS[name]
         if name in ("text", "label"):  # given twice, the first would be lost
             details = details | {"multiple": True, "callback": _one_or_several}
         command = click.option(flag(name), **details)(command)

@@ -18,9 +18,10 @@ MOST_LABELS_SHOWN = 30
 def inspect(file: str, as_json: bool, **reading: Any) -> None:
     """Show how a file is read."""
     from stembench import inputs, specs
-    from stembench.study_file import parse_dataset
+    from stembench.sources import Dataset
+    from stembench.study_file import parse_source
 
-    dataset = parse_dataset({"path": file, **reading})
+    dataset = parse_source(Dataset, {"path": file, **reading})
     locations = [found.location for found in inputs.find(file, Path())]
     seen = specs.service("inspect")(locations, dataset)
     if why := seen.pop("why_no_label"):

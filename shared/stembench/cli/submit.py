@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @common.study_argument
 @common.out_option
 @common.texts_option
-@click.option("--gpu", is_flag=True, help="Train the LSTMs on GPUs.")
+@click.option("--gpu", is_flag=True, help="Train the LSTMs and CNNs on GPUs.")
 @common.cluster_options
 def submit(study: Path, out: Path | None, no_texts: bool, gpu: bool, **place: Any) -> None:
     """Run a study on a Kubernetes cluster, and fetch its report."""

@@ -1,10 +1,10 @@
 {{- /* What each image must be able to load. */}}
 {{- $code := dict
-  "normalise" (list "prepare" "normalise" "snowball" "lemma")
-  "embed" (list "embed" "skipgram")
-  "classify" (list "classify" "nbsvm" "lstm")
+  "normalise" (list "prepare" "normalise" "snowball" "lemma" "spellcheck" "phrases")
+  "embed" (list "embed" "skipgram" "fasttext")
+  "classify" (list "classify" "nbsvm" "logistic" "lstm" "cnn")
   "report" (list "report") }}
-{{- if .Values.testGpuImage }}{{ $_ := set $code "classify-gpu" (list "classify" "lstm") }}{{ end }}
+{{- if .Values.testGpuImage }}{{ $_ := set $code "classify-gpu" (list "classify" "lstm" "cnn") }}{{ end }}
 {{- range $image, $names := $code }}
 {{- $stage := get $.Values.stages (trimSuffix "-gpu" $image) }}
 ---

@@ -1,0 +1,35 @@
+"""stembench export"""
+
+from pathlib import Path
+
+import click
+
+from stembench.cli import common
+
+
+@click.command()
+@common.study_argument
+@click.option(
+    "--to",
+    "folder",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="A new folder, or one with an earlier export.",
+)
+@click.option("--dataset", help="Needed if the study has several.")
+@click.option("--method", help="[default: the advised one]")
+@click.option("--classifier", help="[default: the one that scores highest]")
+@click.option("--embedding", help="[default: the one that scores highest]")
+@click.option("--refit", is_flag=True, help="Train the classifier again, on every row.")
+@common.store_option
+def export(study: Path, folder: Path, refit: bool, store: str, **named: str | None) -> None:
+    """Write a trained pipeline as plain files."""
+    from stembench.export import choose
+    from stembench.export import export as write
+
+    plan, opened = common.plan_file(study, store)
+    cell = choose(plan, opened, {key: name for key, name in named.items() if name})
+    write(plan, opened, cell, refit, folder)
+    model = f"{cell.classifier} on {cell.embedding}" if cell.embedding else cell.classifier
+    rows = "every row" if refit else "the first fold's training rows"
+    click.echo(f"{folder} has {cell.method} with {model}, trained on {rows} of {cell.dataset}.")

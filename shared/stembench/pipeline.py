@@ -1,0 +1,105 @@
+"""An exported pipeline, which labels new texts with no store."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+
+from stembench import checksums, specs
+from stembench.errors import BadInput
+from stembench.frames import listed_texts
+from stembench.methods import steps_of
+from stembench.workspace import Array
+
+FORMAT = 1
+DESCRIPTION = "pipeline.json"
+
+
+class Description(BaseModel):
+    format: int = FORMAT
+    stembench: str
+    dataset: str
+    text_columns: list[str]
+    language: str
+    cleaning: dict[str, Any]
+    method: str  # the steps that new texts go through
+    steps: list[str]  # their versions
+    learnt: list[Any]
+    stretch: int | None  # the baseline tokens at a text's end that are read
+    embedding: str | None
+    classifier: str
+    settings: dict[str, Any]
+    seed: int | None
+    refit: bool
+    classes: list[str]
+    threshold: float | None  # if a text can have several labels, the score that each must pass
+    files: dict[str, str]  # their checksums
+
+
+def describe(folder: Path) -> Description:
+    try:
+        content = (folder / DESCRIPTION).read_bytes()
+        if _Format.model_validate_json(content).format > FORMAT:
+            raise BadInput(f"{folder}: a newer stembench exported this. Upgrade.")
+        return Description.model_validate_json(content)
+    except (OSError, ValidationError):
+        raise BadInput(
+            f"{folder}: it has no sound {DESCRIPTION}. Make one with `stembench export`."
+        ) from None
+
+
+class _Format(BaseModel):
+    format: int
+
+
+class Pipeline:
+    def __init__(self, folder: Path) -> None:
+        self.description = about = describe(folder)
+        self.classes = about.classes
+        for name, sha256 in about.files.items():
+            path = folder / name
+            if name.startswith("model") and not (
+                path.is_file() and checksums.of_file(path) == sha256
+            ):
+                raise BadInput(f"{path}: it is missing or damaged. Export the pipeline again.")
+        if (steps := [step.identity() for step in steps_of(about.method)]) != about.steps:
+            warnings.warn(
+                f"{folder} was trained with {', '.join(about.steps)}, and this is "
+                f"{', '.join(steps)}. Some words may come out differently.",
+                stacklevel=3,
+            )
+        self._method = specs.service("method")(about.method, about.language, about.cleaning)
+        self._method.recall(about.learnt)
+        spec = specs.find(specs.Classifier, about.classifier)
+        settings = spec.settings.model_validate(about.settings)
+        self._score = resolve_name(spec.restore)(folder / "model", settings)
+
+    def scores(self, texts: Iterable[str]) -> Array:
+        """Texts by classes, in the order of `classes`. Higher is more likely."""
+        tokens = list(map(self._tokens, listed_texts(texts)))
+        return np.asarray(self._score(tokens) if tokens else np.zeros((0, len(self.classes))))
+
+    def predict(self, texts: Iterable[str]) -> list[Any]:
+        """Each text's class or, for multi-label data, the list of its labels."""
+        return self.labels(self.scores(texts))
+
+    def labels(self, scores: Array) -> list[Any]:
+        if (threshold := self.description.threshold) is None:
+            return [self.classes[best] for best in scores.argmax(axis=1)]
+        return [[self.classes[n] for n in np.flatnonzero(row > threshold)] for row in scores]
+
+    def _tokens(self, raw: str) -> list[str]:
+        text, stretch = self._method.text(raw), self.description.stretch
+        if stretch is None or len(text.tokens) <= stretch:
+            return list(self._method(text))
+        tokens, from_end = self._method.traced(text)
+        return list(tokens[np.count_nonzero(from_end >= stretch) :])
+
+
+def load(folder: str | Path) -> Pipeline:
+    """Load a pipeline that `stembench export` wrote."""
+    return Pipeline(Path(folder).expanduser())

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from stembench import tokens
+from stembench.errors import BadInput
+from stembench.folds import Role
+from stembench.store import Store
+from stembench.study_file import parse_study
+from stembench.task_runner import run_task
+from stembench_normalise.method import Method
+from stembench_normalise.steps import phrases
+from tests.helpers import output, plan_of, study
+
+
+def test_ablate_is_each_step_alone_all_together_and_all_but_each():
+    parsed = parse_study({"datasets": {"d": "d.csv"}, "ablate": ["pos", "stopwords", "snowball"]})
+    assert parsed.methods == [
+        *("none", "pos", "stopwords", "snowball", "pos+stopwords+snowball"),
+        *("stopwords+snowball", "pos+snowball", "pos+stopwords"),
+    ]
+
+
+def test_a_study_as_run_parses_to_itself():
+    parsed = parse_study(study(ablate=["pos", "truncate-4"], apply_to=["corpus", "dataset"]))
+    assert parse_study(parsed.model_dump(mode="json")).model_dump() == parsed.model_dump()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"methods": ["negation+snowbal"]}, "Did you mean 'snowball'"),
+        ({"methods": ["truncate-N"]}, "put a number"),
+        ({"methods": ["snowball+negation"], "language": "german"}, "'negation' does not work on"),
+        ({"apply_to": "corpus", "classifiers": "nbsvm"}, "changes only vectors"),
+        ({"embeddings": "pretrained"}, "name the file of vectors"),
+        ({"methods": "phrases", "pretrained": "v.txt"}, "pretrained vectors do not have"),
+    ],
+)
+def test_a_study_that_cannot_work_is_refused(changes, message):
+    with pytest.raises(BadInput, match=message):
+        parse_study(study(**changes))
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        ("stopwords+porter", {"dog": 5, "not": 3, "happi": 2, "run": 0}),
+        ("contractions+stopwords-all", {"dogs": 5, "happy": 2, "run": 0}),
+    ],
+)
+def test_each_token_knows_how_far_from_the_end_it_stood(method, expected):
+    made = Method(method, "english", {})
+    words, from_end = made.traced(made.text("The dogs were not happy; can't run"))
+    assert {
+        word: place for word, place in zip(words, from_end, strict=True) if word in expected
+    } == expected
+
+
+def test_a_step_that_learns_sees_no_test_row_of_the_fold(here, monkeypatch):
+    seen = []
+    monkeypatch.setattr(phrases, "learn", lambda texts: seen.append(list(texts)) or [])
+    plan = plan_of(methods=["phrases"], folds=3)
+    for task in plan.tasks.values():
+        if task.stage != "classify":
+            run_task(task, Store("store"), print)
+    dataset = output(plan.datasets["reviews"])
+    words = np.array(dataset.json("words.json"))
+    texts = [words[ids].tolist() for ids in tokens.texts(dataset)]
+    for fold, given in zip(dataset.array("folds.npy"), seen, strict=True):
+        assert given == [texts[row] for row in np.flatnonzero(fold != Role.TEST)]
