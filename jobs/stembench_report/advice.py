@@ -8,6 +8,11 @@ from stembench_report.stored import Json
 from stembench_report.wording import listed, metric_name, model_name, points, points_up
 
 CONCLUSIVE = ("gain", "no gain")
+MOST_METHODS_NAMED = 5
+SIDES = {
+    "corpus": "only to what the vectors come from, and leaves the labelled texts as they are",
+    "dataset": "only to the labelled texts, and not to what any vectors come from",
+}
 
 
 def recommend(datasets: list[str], verdicts: dict[str, Json], missing: int) -> Json:
@@ -57,6 +62,9 @@ def dataset_advice(verdict: Json) -> str:
             f"That scores {choice['score']:.1%}; {rival} scores "
             f"{other['score']:.1%}, {doubt if other['judged'] else 'which cannot be judged yet'}."
         )
+    chain, _, place = choice["method"].partition("@")
+    if place:
+        sentences.append(f"`{choice['method']}` applies `{chain}` {SIDES[place]}.")
     for table in verdict["tables"]:
         advice = table["advice"]
         if advice["status"] == "gain" and advice["method"] != choice["method"]:
@@ -106,7 +114,10 @@ def _what_to_use(advice: Json, verdict: Json) -> str:
 
 
 def _methods(names: list[str], last: str = "and") -> str:
-    return listed([f"`{name}`" for name in names], last)
+    quoted = [f"`{name}`" for name in names]
+    if len(quoted) > MOST_METHODS_NAMED:
+        quoted[3:] = [f"{len(quoted) - 3} other methods"]
+    return listed(quoted, last)
 
 
 def _doubts(advice: Json, verdict: Json) -> str:

@@ -16,7 +16,7 @@ def changes(before: Json, now: Json) -> Json:
             "changed": [name for name in new if old.get(name, new[name]) != new[name]],
             "removed": [name for name in old if name not in new],
         },
-        "settings": [key for key, value in now["study"].items() if settings.get(key) != value],
+        "settings": [key for key in now["study"] if _differs(key, settings, now["study"])],
         "accuracy": [
             {
                 **dict(zip(GROUP, group, strict=True)),
@@ -29,9 +29,18 @@ def changes(before: Json, now: Json) -> Json:
     }
 
 
+def _differs(key: str, before: Json, now: Json) -> bool:
+    """A setting that did not exist before has not changed."""
+    old, new = before.get(key, now[key]), now[key]
+    if key != "datasets" and isinstance(old, dict) and isinstance(new, dict):
+        old = new | old
+    return bool(old != new)
+
+
 def _files(results: Json) -> dict[str, str]:
     labelled = [file for dataset in results["datasets"].values() for file in dataset["files"]]
-    return {file["location"]: file["sha256"] for file in labelled + results["corpus_files"]}
+    others = results["corpus_files"] + results.get("vector_files", [])
+    return {file["location"]: file["sha256"] for file in labelled + others}
 
 
 def _accuracy(results: Json) -> dict[tuple[str, ...], float]:

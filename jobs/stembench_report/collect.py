@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from stembench import __version__
+from stembench.plan import Plan
 from stembench.workspace import Array
-from stembench_report import metrics
+from stembench_report import contrasts, metrics
 from stembench_report.advice import recommend
 from stembench_report.dataset import Dataset, Model, Run, load_dataset
 from stembench_report.explain import explain
@@ -30,6 +31,8 @@ def collect(stored: Stored) -> Json:
         datasets[name] |= _describe(dataset)
         runs += [_run(stored, dataset, run) for run in dataset.runs()]
         verdicts[name] = verdict(dataset, plan.study)
+        for table in verdicts[name]["tables"]:
+            table |= _contrasts(plan, name, table)
         choice = verdicts[name]["choice"]
         model = Model(choice["classifier"], choice["embedding"]) if choice["classifier"] else None
         vocabulary += [{"dataset": name, **entry} for entry in explain(stored, dataset, model)]
@@ -50,17 +53,38 @@ def collect(stored: Stored) -> Json:
         "verdicts": verdicts,
         "study": plan.study,
         "datasets": datasets,
-        "corpus_files": [
-            {"location": file.location, "sha256": file.sha256}
-            for task in plan.tasks.values()
-            for file in task.files.get("corpus", ())
-        ],
+        "corpus_files": _checksums(plan, "corpus"),
+        "vector_files": _checksums(plan, "vectors"),
+        "models": {
+            "classifiers": _settings(plan, "classifier"),
+            "embeddings": _settings(plan, "embedding"),
+        },
         "vocabulary": vocabulary,
         "stages": _stages(stored),
-        "summary": _summarise(runs),
+        "summary": _summarise(runs, _settings(plan, "classifier")),
         "runs": runs,
         "missing": missing,
     }
+
+
+def _contrasts(plan: Plan, dataset: str, table: Json) -> Json:
+    where = (dataset, table["classifier"], table["embedding"])
+    planned = {c.method for c in plan.cells if (c.dataset, c.classifier, c.embedding) == where}
+    return {
+        "ablation": contrasts.ablation(table, plan.study, planned),
+        "places": contrasts.places(table, plan.study, planned),
+    }
+
+
+def _checksums(plan: Plan, role: str) -> list[Json]:
+    files = {f.location: f.sha256 for task in plan.tasks.values() for f in task.files.get(role, ())}
+    return [{"location": location, "sha256": sha256} for location, sha256 in files.items()]
+
+
+def _settings(plan: Plan, kind: str) -> Json:
+    """Each model's settings, from its tasks: a plug-in may not be installed where this runs."""
+    every = (task.settings for task in plan.tasks.values())
+    return {settings[kind]: settings.get("model", {}) for settings in every if kind in settings}
 
 
 def _files(stored: Stored, key: str) -> Json:
@@ -133,7 +157,7 @@ def _stages(stored: Stored) -> list[Json]:
     ]
 
 
-def _summarise(runs: list[Json]) -> list[Json]:
+def _summarise(runs: list[Json], classifiers: Json) -> list[Json]:
     groups = defaultdict(list)
     for run in runs:
         groups[tuple(run[name] for name in GROUP)].append(run)
@@ -141,7 +165,8 @@ def _summarise(runs: list[Json]) -> list[Json]:
         {
             **dict(zip(GROUP, group, strict=True)),
             "runs": len(members),
-            "parameters": members[0]["training"][0]["parameters"],
+            "parameters": members[0]["training"][0].get("parameters"),
+            "chosen": _chosen(members, classifiers[members[0]["classifier"]]),
             "class_weights": [fold["class_weights"] for run in members for fold in run["training"]],
             **{
                 name: _spread([run[name] for run in members])
@@ -150,6 +175,16 @@ def _summarise(runs: list[Json]) -> list[Json]:
         }
         for group, members in groups.items()
     ]
+
+
+def _chosen(runs: list[Json], given: Json) -> list[Json]:
+    """What the validation rows chose in each fit. A fit also repeats what the study fixed."""
+    fits = [fold.get("chosen", {}) for run in runs for fold in run["training"]]
+    tuned = {name for fit in fits for name, value in fit.items() if value != given.get(name)}
+    tuned.discard("keep_best_epoch")  # only there so that a refit trains for just those epochs
+    if given.get("keep_best_epoch") is False:
+        tuned.discard("epochs")
+    return [{name: fit[name] for name in fit if name in tuned} for fit in fits if tuned]
 
 
 def _spread(values: list[Any]) -> Json | None:

@@ -9,9 +9,11 @@ from stembench.methods import BASELINE
 from stembench.plan import Cell
 from stembench.workspace import Array
 from stembench_report.dataset import Dataset, Model, Run
+from stembench_report.forms import DROPPED, Forms, Tokens, forms_of
 from stembench_report.leanings import Leanings
 from stembench_report.outcomes import right_rows
 from stembench_report.stored import Json, Stored
+from stembench_report.wording import RANDOM
 
 MERGES, WORDS_PER_MERGE, PROBES, NEIGHBOURS, EXAMPLES = 5, 5, 4, 5, 2
 LONGEST_EXAMPLE = 280
@@ -22,68 +24,57 @@ class Vocabulary(NamedTuple):
 
     words: list[str]
     counts: Array
-    test_counts: Array  # in the first fold
     leanings: Leanings
 
 
-class Forms(NamedTuple):
-    """A dataset's words after one method."""
-
-    names: list[str]
-    of_word: Array  # an index into `names`, for each word of the vocabulary
-
-
 def explain(stored: Stored, dataset: Dataset, model: Model | None) -> list[Json]:
-    """An entry per method. Its `quotes` key holds all that quotes the user's texts."""
-    words = stored.json(dataset.key, "words.json")
-    ids, lengths = (stored.array(dataset.key, name) for name in ("ids.npy", "lengths.npy"))
-    texts = stored.json(dataset.key, "texts.json")
-    if words is None or ids is None or lengths is None or texts is None:
+    """An entry per method, as in the first fold. Its `quotes` holds all of the user's words."""
+    before, texts = _tokens(stored, dataset.key), stored.json(dataset.key, "texts.json")
+    if before is None or texts is None:
         return []
-    tested = ids[np.repeat(dataset.folds[0] == Role.TEST, lengths)]
-    vocabulary = Vocabulary(
-        words,
-        np.bincount(ids),
-        np.bincount(tested, minlength=len(words)),
-        Leanings(dataset, ids, lengths),
-    )
+    leanings = Leanings(dataset, before.ids, before.lengths)
+    vocabulary = Vocabulary(before.words, np.bincount(before.ids), leanings)
     table = dataset.tables.get(model, {}) if model else {}
 
     entries = []
     for method in stored.plan.study["methods"]:
         cells = [run.cell for run in dataset.runs() if run.cell.method == method]
         key = stored.input_of(cells[0], "tokens") if cells else ""
-        if not (forms := _forms(stored, key, ids, len(words))):
+        after = _tokens(stored, key)
+        from_end = stored.array(key, "from_end.npy") if stored.has(key, "from_end.npy") else None
+        if after is None or key not in stored.done:  # the second is a damaged trace
             continue
-        facts = stored.done[key].facts
-        merges = {
+        forms = forms_of(before, after, from_end)
+        facts = stored.done[key].facts | {"tokens_kept": len(after.ids) / len(before.ids)}
+        changes = {
             "merges": _merges(vocabulary, forms),
             "clashes": _clashes(vocabulary, forms, dataset.facts["classes"]),
+            "dropped": forms.dropped,
+            "rewrites": forms.rewrites,
         }
-        coverage, neighbours = _vectors(stored, cells, vocabulary, forms)
+        tested = after.of_texts(dataset.folds[0] == Role.TEST)
+        coverage, neighbours = _vectors(stored, cells, vocabulary, forms, tested)
         flips = _flips(dataset.truth, table, method)
         counts = {name: len(rows) for name, rows in flips.items()}
         examples = {name: _examples(dataset, texts, rows) for name, rows in flips.items()}
-        quotes = merges | neighbours | examples
+        quotes = changes | neighbours | examples
         entries.append({"method": method, **facts, **coverage, **counts, "quotes": quotes})
     return entries
 
 
-def _forms(stored: Stored, key: str, ids: Array, words: int) -> Forms | None:
-    names, new_ids = stored.json(key, "words.json"), stored.array(key, "ids.npy")
-    if names is None or new_ids is None:
-        return None
-    of_word = np.zeros(words, int)
-    of_word[ids] = new_ids  # every method maps a word to one word
-    return Forms(names, of_word)
+def _tokens(stored: Stored, key: str) -> Tokens | None:
+    words = stored.json(key, "words.json")
+    ids, lengths = (stored.array(key, name) for name in ("ids.npy", "lengths.npy"))
+    return None if words is None or ids is None or lengths is None else Tokens(words, ids, lengths)
 
 
 def _merges(vocabulary: Vocabulary, forms: Forms) -> list[Json]:
     """The groups that move the most tokens: all but those of each group's commonest word."""
     counts, normal_form = vocabulary.counts, forms.of_word
+    kept = normal_form != DROPPED
     largest = np.zeros(len(forms.names), int)
-    np.maximum.at(largest, normal_form, counts)
-    moved = np.bincount(normal_form, counts) - largest
+    np.maximum.at(largest, normal_form[kept], counts[kept])
+    moved = np.bincount(normal_form[kept], counts[kept], len(largest)) - largest
     merges = []
     for form in np.argsort(-moved, kind="stable")[:MERGES]:
         members = sorted(np.flatnonzero(normal_form == form), key=lambda word: -counts[word])
@@ -107,29 +98,32 @@ def _clashes(vocabulary: Vocabulary, forms: Forms, classes: list[str]) -> list[J
 
 
 def _vectors(
-    stored: Stored, cells: list[Cell], vocabulary: Vocabulary, forms: Forms
+    stored: Stored, cells: list[Cell], vocabulary: Vocabulary, forms: Forms, tested: Array
 ) -> tuple[Json, Json]:
-    """What a method's first vectors cover, and the neighbours to quote from them."""
-    if not (cell := next((cell for cell in cells if cell.embedding), None)):
+    """What a method's first vectors cover of the `tested` tokens, and neighbours to quote."""
+    if not (embedded := [cell for cell in cells if cell.embedding]):
         return {}, {}
+    cell = min(embedded, key=lambda cell: cell.embedding == RANDOM)
     key = stored.input_of(cell, "vectors")
     known, vectors = stored.json(key, "words-0.json"), stored.array(key, "vectors-0.npy")
     if known is None or vectors is None:
         return {}, {}
     rows = {word: row for row, word in enumerate(known)}
-    lacks = np.array([form not in rows for form in forms.names])[forms.of_word]
-    tested, facts = vocabulary.test_counts, stored.done[key].facts
+    lacks, facts = np.array([form not in rows for form in forms.names]), stored.done[key].facts
     coverage = {
         "embedding": cell.embedding,
         "words_with_a_vector": len(known),
-        "test_tokens_without_a_vector": float(tested[lacks].sum() / tested.sum()),
-        "tokens_for_vectors": facts["sets"][0]["tokens"],
+        "test_tokens_without_a_vector": float(lacks[tested].sum() / max(1, len(tested))),
+        "ngrams": stored.has(key, "ngrams-0.json"),
+        "tokens_for_vectors": facts["sets"][0].get("tokens"),
         "test_texts_skipped": facts["test_texts_skipped"],
     }
+    if cell.embedding == RANDOM:  # its neighbours mean nothing
+        return coverage, {}
     neighbours = {
         vocabulary.words[probe]: [known[row] for row in _nearest(vectors, rows[form])]
         for probe in vocabulary.leanings.strongest(PROBES)
-        if (form := forms.names[forms.of_word[probe]]) in rows
+        if forms.of_word[probe] != DROPPED and (form := forms.names[forms.of_word[probe]]) in rows
     }
     return coverage, {"neighbours": neighbours}
 

@@ -1,6 +1,8 @@
 """The charts. They are narrow enough for a phone, and tell things apart by shape, not colour."""
 
 import io
+import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import cycle
@@ -18,6 +20,7 @@ from stembench_report.stored import Json
 from stembench_report.wording import metric_name, model_name
 
 WIDTH, LINE = 4.6, 0.2  # inches
+LONGEST_LABEL = 26  # characters to a line
 INK, GREY = "#1d4f7c", "#666666"
 MARKERS = {"better": "^", "worse": "v", "equivalent": "s", "undecided": "o"}
 STYLE = {
@@ -88,27 +91,37 @@ def curves(name: str, runs: list[Json]) -> Figure:
 
     def draw(axes: Axes) -> None:
         styles = zip(cycle("osv^DPX<>"), cycle(["-", "--", ":", "-."]))
-        for (method, lines), (marker, dashes) in zip(by_method.items(), styles, strict=False):
+        for lines, (marker, dashes) in zip(by_method.values(), styles, strict=False):
             epochs = min(map(len, lines))
             mean = 100 * np.mean([line[:epochs] for line in lines], axis=0)
-            axes.plot(
-                range(1, epochs + 1), mean, marker=marker, ls=dashes, ms=4, lw=1, label=method
-            )
+            axes.plot(range(1, epochs + 1), mean, marker=marker, ls=dashes, ms=4, lw=1)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.set(xlabel="Epoch", ylabel="Validation accuracy, %")
-        axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+        labels = list(map(_label, by_method))
+        axes.figure.legend(axes.lines, labels, frameon=False, loc="outside right center")
 
     caption = f"Training {model_name(runs[0])}, as the mean over seeds and folds."
     return _figure(
-        f"{name}-{runs[0]['classifier']}-{runs[0]['embedding']}",
+        re.sub(r"[^\w-]", "-", f"{name}-{runs[0]['classifier']}-{runs[0]['embedding']}"),
         caption,
-        max(2.3, LINE * len(by_method)),
+        max(2.3, 0.3 + LINE * sum(map(_room, by_method))),
         draw,
     )
 
 
+def _label(method: str) -> str:
+    """A long chain goes over several lines, which leaves the chart its width."""
+    steps = re.sub("(?=[+@])", " ", method)
+    return textwrap.fill(steps, LONGEST_LABEL, break_on_hyphens=False).replace(" ", "")
+
+
+def _room(method: str) -> float:
+    """The height of a method's label, in lines."""
+    return 1 + 0.75 * _label(method).count("\n")
+
+
 def _height(groups: dict[str, Json]) -> float:
-    return 0.6 + LINE * sum(len(group) + 1.3 for group in groups.values())
+    return 0.6 + LINE * sum(sum(map(_room, group)) + 1.3 for group in groups.values())
 
 
 def _lines(axes: Axes, groups: dict[str, Json]) -> tuple[list[float], list[Any]]:
@@ -126,9 +139,11 @@ def _lines(axes: Axes, groups: dict[str, Json]) -> tuple[list[float], list[Any]]
             weight="bold",
             bbox=box,
         )
-        places += [place + number for number in range(1, len(group) + 1)]
-        place += len(group) + 1.3
-    axes.set_yticks(places, [method for group in groups.values() for method in group])
+        for room in map(_room, group):
+            places.append(place + (1 + room) / 2)
+            place += room
+        place += 1.3
+    axes.set_yticks(places, [_label(method) for group in groups.values() for method in group])
     axes.set_ylim(place - 0.6, -0.7)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="y", color="#dddddd", linewidth=0.5)

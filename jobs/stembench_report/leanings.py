@@ -6,6 +6,7 @@ from scipy.sparse import csr_matrix
 from stembench.folds import Role
 from stembench.workspace import Array
 from stembench_report.dataset import Dataset
+from stembench_report.forms import DROPPED
 from stembench_report.outcomes import Marks
 
 MOST_WORDS = 20_000
@@ -49,6 +50,7 @@ class Leanings:
         groups: dict[int, list[int]] = {}
         for place in np.flatnonzero(np.abs(self.z).max(axis=1, initial=0) >= CLEAR):
             groups.setdefault(normal_form[self.words[place]], []).append(int(place))
+        groups.pop(DROPPED, None)
         found = []
         for places in (np.array(group) for group in groups.values() if len(group) > 1):
             z = self.z[places]

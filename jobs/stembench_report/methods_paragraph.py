@@ -1,8 +1,21 @@
 """Describes a study as a paper's methods section would."""
 
+from collections.abc import Iterator
+from pathlib import PurePath
+
 from stembench.methods import BASELINE
 from stembench_report.stored import Json
-from stembench_report.wording import classes_counted, counted, listed, metric_name, name_of, points
+from stembench_report.wording import (
+    PRETRAINED,
+    RANDOM,
+    classes_counted,
+    counted,
+    listed,
+    metric_name,
+    name_of,
+    points,
+    settings_listed,
+)
 
 
 def methods_paragraph(results: Json) -> str:
@@ -11,21 +24,17 @@ def methods_paragraph(results: Json) -> str:
     aim = f"compared {listed(others)} with" if others else "measured classifiers with"
     sentences = [
         f"We {aim} no normalisation, using stembench {results['stembench']}.",
+        *_names(others),
         _cleaning(study["cleaning"]),
         *(_dataset(results, name) for name in results["verdicts"]),
+        *_classifiers(results),
+        *_embeddings(results),
     ]
-    used = {run["classifier"] for run in runs}
-    if "nbsvm" in used:
-        ngrams = "unigrams and bigrams" if study["nbsvm"]["ngrams"] == 2 else "unigrams"
-        sentences.append(f"NB-SVM used {ngrams}, with C = {study['nbsvm']['c']:g}, and ran once.")
-    if "lstm" in used:
-        sentences.append(_lstm(study, runs))
     if study["class_weights"]:
         sentences.append(_class_weights(study, runs))
     if others:
-        noise = (
-            "both the seeds and the paired test rows" if "lstm" in used else "the paired test rows"
-        )
+        seeded = any(run["seed"] is not None for run in runs)
+        noise = "both the seeds and " * seeded + "the paired test rows"
         if any(dataset.get("test_groups") for dataset in results["datasets"].values()):
             noise += ", clustered by group where a dataset has groups"
         sentences.append(
@@ -36,9 +45,24 @@ def methods_paragraph(results: Json) -> str:
             "if its gain also held under Bonferroni's correction over every comparison with the "
             "baseline on that dataset."
         )
+    if any(verdict["controls"] for verdict in results["verdicts"].values()):
+        sentences.append(
+            "Each embedding was compared with random vectors by the same test, with Holm's "
+            "correction over the methods."
+        )
     if results["missing"]:
         sentences.append(f"Of the planned runs, {len(results['missing'])} did not finish.")
     return " ".join(sentences)
+
+
+def _names(methods: list[str]) -> Iterator[str]:
+    if any("+" in method for method in methods):
+        yield "A plus sign joins the steps of one method."
+    if any("@" in method for method in methods):
+        yield (
+            "A method marked @corpus was applied only to the source of the vectors, and one "
+            "marked @dataset only to the labelled texts."
+        )
 
 
 def _cleaning(cleaning: Json) -> str:
@@ -82,21 +106,40 @@ def _class_weights(study: Json, runs: list[Json]) -> str:
     )
 
 
-def _lstm(study: Json, runs: list[Json]) -> str:
-    lstm, vectors = study["lstm"], study["word2vec"]
-    models = listed(
-        list(dict.fromkeys(name_of(run["embedding"]) for run in runs if run["embedding"]))
-    )
+def _with_settings(name: str, settings: Json) -> str:
+    return f"{name} ({shown})" if (shown := settings_listed(settings)) else name
+
+
+def _classifiers(results: Json) -> Iterator[str]:
+    for name, settings in results["models"]["classifiers"].items():
+        if not (runs := [run for run in results["runs"] if run["classifier"] == name]):
+            continue
+        seeds = counted(len(results["study"]["seeds"]), "seed")
+        clauses = ["ran once" if runs[0]["seed"] is None else f"was trained with {seeds}"]
+        if embeddings := dict.fromkeys(run["embedding"] for run in runs if run["embedding"]):
+            clauses.insert(0, f"read {listed(list(map(name_of, embeddings)), 'or')} vectors")
+        own = (one for one in results["summary"] if one["classifier"] == name)
+        if chosen := sorted({key for one in own for fit in one["chosen"] for key in fit}):
+            clauses.append(f"chose {listed(chosen)} on validation rows")
+        yield f"{_with_settings(name_of(name), settings)} {listed(clauses)}."
+
+
+def _embeddings(results: Json) -> Iterator[str]:
+    study, used = results["study"], {run["embedding"] for run in results["runs"]}
     corpora = [dataset["corpus"] or study["corpus"] for dataset in study["datasets"].values()]
-    sources = ["a corpus without the test texts"] * any(corpora) + ["the training texts"] * (
-        not all(corpora)
-    )
-    cap = f" among the {lstm['max_words']:,} commonest words" if lstm["max_words"] else ""
-    kind = "trainable" if lstm["train_vectors"] else "frozen"
-    return (
-        f"A {lstm['units']}-unit LSTM read each text's last {lstm['max_tokens']} tokens{cap}, "
-        f"as {kind} {vectors['dimensions']}-dimension "
-        f"{models} vectors (window {vectors['window']}) trained on {listed(sources, 'or')}, "
-        f"normalised in the same way. Vectors and LSTM were trained anew for each of "
-        f"{counted(len(study['seeds']), 'seed')}."
-    )
+    sources = ["a corpus without the test texts"] * any(corpora)
+    source = listed(sources + ["the training texts"] * (not all(corpora)), "or")
+    for name, settings in results["models"]["embeddings"].items():
+        if name not in used:
+            continue
+        if name == PRETRAINED:
+            files = listed([PurePath(file["location"]).name for file in results["vector_files"]])
+            yield f"Pretrained vectors came from {files}, their words mapped through the method."
+        elif name == RANDOM:
+            yield (
+                f"Random vectors of {settings['dimensions']} dimensions were drawn for each seed, "
+                f"untrained, for the vocabulary of {source}."
+            )
+        else:
+            vectors = _with_settings(f"{name_of(name)} vectors", settings)
+            yield f"{vectors} were trained for each method and seed on {source}."

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from stembench_report.blocks import Block, Figure, Table
 from stembench_report.methods_paragraph import methods_paragraph
 from stembench_report.render import flattened, one_line
-from stembench_report.sections import classes, evidence, why
+from stembench_report.sections import classes, effects, evidence, why
 from stembench_report.sections.shared import entries, slugs
 from stembench_report.stored import Json
 
@@ -43,6 +43,13 @@ def paper_files(results: Json, blocks: list[Block]) -> Iterator[tuple[str, bytes
             "classes": classes.by_class(results["datasets"][name], runs),
             "vocabulary": why.vocabulary(results, name),
         }
+        verdict = results["verdicts"][name]
+        optional = {
+            "ablation": effects.ablation(verdict),
+            "places": effects.places(verdict),
+            "controls": effects.controls(verdict),
+        }
+        tables |= {title: table for title, table in optional.items() if table.rows}
         for title, table in tables.items():
             # The byte-order mark makes Excel read the file as UTF-8.
             yield f"{slug}-{title}.csv", as_csv(table).encode("utf-8-sig")

@@ -11,7 +11,7 @@ from stembench_report.blocks import Answer, Block, Figure, Fold, Heading, Listin
 
 # Marks that start emphasis, code, links, HTML, entities, maths or a table's next cell.
 _MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>&|~$#]|(?<=\w):(?=//)|(?<=www)\.")
-_METHOD = re.compile(r"`([a-z0-9+-]+)`")
+_METHOD = re.compile(r"`([\w.+@-]+)`")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 TERMINAL_WIDTH = 100
 
@@ -91,7 +91,7 @@ def terminal(blocks: Iterable[Block]) -> str:
 
 def _aligned(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
     rows = [[escape(one_line(cell)) for cell in row] for row in [table.header, *table.rows]]
-    widths = [min(40, max(map(len, column))) for column in zip(*rows, strict=True)]
+    widths = [min(60, max(map(len, column))) for column in zip(*rows, strict=True)]
     return [
         [
             cell.rjust(width) if column in table.numbers else cell.ljust(width)

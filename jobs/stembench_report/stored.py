@@ -31,6 +31,9 @@ class Stored:
             return self._output(key).json(name)
         return None
 
+    def has(self, key: str, name: str) -> bool:
+        return key in self.done and name in self.done[key].files
+
     def input_of(self, cell: Cell, role: str) -> str:
         return self.plan.tasks[cell.key].needs[role][0]
 

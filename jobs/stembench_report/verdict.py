@@ -13,6 +13,7 @@ from stembench_report.guessing import Guess, best_guess
 from stembench_report.outcomes import Marks
 from stembench_report.pairs import Pair, judge, remedy
 from stembench_report.stored import Json
+from stembench_report.wording import RANDOM
 
 UNEVEN = 2  # the commonest class's test rows over the rarest's
 FEWEST_ROWS_TO_JUDGE_A_CLASS = 30
@@ -80,6 +81,7 @@ def verdict(dataset: Dataset, study: Json) -> Json:
         "guessed": guess.name,
         "comparisons": among,
         "tables": [described(table, advice) for table, advice in advised],
+        "controls": [pair for table in tables for pair in _controls(table, tables, margin)],
         "choice": _choose(advised),
     }
 
@@ -95,6 +97,23 @@ def _table(dataset: Dataset, model: Model, metric: str, margin: float, guess: Gu
         side[method] = Runs.of(dataset.truth, predictions, metric, random, dataset.groups)
     later_first = [(b, a) for a, b in combinations(learnt, 2)]
     return Table(model, learnt, idle, judge(learnt, later_first, margin))
+
+
+def _controls(table: Table, tables: list[Table], margin: float) -> list[Json]:
+    """A model against its classifier on random vectors, method by method, as one Holm family."""
+    twin = Model(table.model.classifier, RANDOM)
+    control = next((one for one in tables if one.model == twin), table)
+    if control is table:
+        return []
+    # It counts if only one side learns: that is what a control is there to show.
+    own, others = table.methods | table.idle, control.methods | control.idle
+    methods = [m for m in own if m in others and (m in table.methods or m in control.methods)]
+    runs = own | {f"{method} {RANDOM}": one for method, one in others.items()}
+    return [
+        {**table.model._asdict(), "method": pair.a}
+        | {key: value for key, value in pair.as_row().items() if key not in ("a", "b")}
+        for pair in judge(runs, [(method, f"{method} {RANDOM}") for method in methods], margin)
+    ]
 
 
 def _advise(table: Table, among: int) -> Json:

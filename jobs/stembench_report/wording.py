@@ -1,10 +1,22 @@
 """How the report writes names and numbers."""
 
+import json
 import math
 
 from stembench_report.stored import Json
 
-NAMES = {"lstm": "LSTM", "nbsvm": "NB-SVM", "cbow": "CBOW", "skipgram": "Skip-gram"}
+NAMES = {
+    "lstm": "LSTM",
+    "cnn": "CNN",
+    "nbsvm": "NB-SVM",
+    "naive-bayes": "Naive Bayes",
+    "logistic": "Logistic regression",
+    "svm": "SVM",
+    "cbow": "CBOW",
+    "skipgram": "Skip-gram",
+    "fasttext": "fastText",
+}
+RANDOM, PRETRAINED = "random", "pretrained"  # the embeddings that a study does not train
 METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1", "weighted_f1": "weighted F1"}
 
 
@@ -13,8 +25,19 @@ def name_of(name: str) -> str:
 
 
 def model_name(entry: Json) -> str:
-    classifier = name_of(entry["classifier"])
-    return f"{classifier} on {name_of(entry['embedding'])}" if entry["embedding"] else classifier
+    classifier, embedding = name_of(entry["classifier"]), entry["embedding"]
+    if embedding in (RANDOM, PRETRAINED):
+        return f"{classifier} on {embedding} vectors"
+    return f"{classifier} on {name_of(embedding)}" if embedding else classifier
+
+
+def settings_listed(settings: Json) -> str:
+    """Those that are set, by their names in a study file."""
+    return ", ".join(
+        f"{name} = {json.dumps(value, ensure_ascii=False)}"
+        for name, value in settings.items()
+        if value is not None
+    )
 
 
 def metric_name(verdict: Json) -> str:
@@ -46,6 +69,10 @@ def percent(fraction: float | None) -> str:
 
 def signed(fraction: float | None) -> str:
     return "" if fraction is None else f"{100 * fraction:+z.2f}"
+
+
+def interval(pair: Json) -> str:
+    return "" if pair["low"] is None else f"{signed(pair['low'])} to {signed(pair['high'])}"
 
 
 def points(fraction: float) -> str:

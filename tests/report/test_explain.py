@@ -52,3 +52,34 @@ def test_no_texts_leaves_every_word_out_of_every_file(rows):
         files = report(run_here(**STUDY, quote_texts=quote), Store("store")).files
         everything = b" ".join(files.values())
         assert [word in everything for word in (b"univers", b"delight")] == [quote, quote]
+
+
+@pytest.mark.parametrize("quote", [True, False])
+def test_a_method_that_drops_and_joins_tokens(here, quote):
+    rows = [
+        ("whom is not happy universal", "positive"),
+        ("not happy universal whom is", "positive"),
+        ("university films those are", "negative"),
+        ("those are university films", "negative"),
+    ]
+    letters = "abcdefghijklmnopqrst"
+    once = (f"zz{a}{b}" for a in letters for b in letters)
+    labelled = zip(once, rows * 100, strict=True)
+    write_csv("reviews.csv", [(f"{word} {text}", label) for word, (text, label) in labelled])
+    plan = run_here(
+        **STUDY | {"lstm": {"units": 2, "epochs": 1}},
+        classifiers="lstm",
+        methods="negation+stopwords+porter",
+        quote_texts=quote,
+    )
+    results = report(plan, Store("store"))
+    _, entry = results.data["vocabulary"]
+    assert entry["tokens_kept"] == pytest.approx(6 / 11)
+    assert entry["test_tokens_without_a_vector"] == pytest.approx(1 / 3)
+    everything = b" ".join(results.files.values())
+    assert [word in everything for word in (b"whom", b"unhappi", b"univers")] == [quote] * 3
+    if quote:
+        quotes = entry["quotes"]
+        assert {one["word"] for one in quotes["dropped"]} >= {"whom", "those", "are"}
+        assert {"words": "not happy", "becomes": "unhappi", "times": 200} in quotes["rewrites"]
+        assert [one["becomes"] for one in quotes["merges"] + quotes["clashes"]] == ["univers"] * 2

@@ -61,7 +61,7 @@ def test_labels_stay_text_in_the_files_for_a_paper(odd_report):
         assert escaped in files["classes.tex"].decode()
     assert files["gains.pdf"].startswith(b"%PDF")
     assert b"porter" in files["gains.svg"]
-    assert b"LSTM read each text's last 400 tokens" in files["report-paper/methods.txt"]
+    assert b"max_tokens = 400" in files["report-paper/methods.txt"]
 
 
 def test_latex_commands_in_a_label_are_not_run():

@@ -12,6 +12,7 @@ from stembench_report.verdict import FEWEST_ROWS_TO_JUDGE_A_CLASS
 from stembench_report.wording import (
     class_word,
     counted,
+    interval,
     metric_name,
     model_name,
     p_value,
@@ -47,9 +48,14 @@ def section(results: Json, name: str, slug: str) -> Iterator[Block]:
     if any(run["seed"] is not None for run in runs):
         yield Fold("Each run", [_each_run(results, name)])
     yield from classes.section(results, name)
-    trained = grouped([run for run in runs if "curve" in run["training"][0]], model_name)
+    trained = grouped([run for run in runs if _has_curves(run)], model_name)
     if trained:
         yield Fold("Training curves", [figures.curves(slug, group) for group in trained.values()])
+
+
+def _has_curves(run: Json) -> bool:
+    curves = [fold.get("curve") for fold in run["training"]]
+    return all(curve and "validation_accuracy" in curve[0] for curve in curves)
 
 
 def metric_and_why(verdict: Json) -> str:
@@ -69,10 +75,6 @@ def metric_and_why(verdict: Json) -> str:
     return text
 
 
-def _interval(pair: Json) -> str:
-    return "" if pair["low"] is None else f"{signed(pair['low'])} to {signed(pair['high'])}"
-
-
 def against_the_baseline(results: Json, name: str) -> Table:
     verdict = results["verdicts"][name]
     tables = {model_name(table): table for table in verdict["tables"]}
@@ -84,7 +86,7 @@ def against_the_baseline(results: Json, name: str) -> Table:
         )
         judged, remedy = ["did not learn" * (entry["method"] in table["not_learnt"]), "", ""], ""
         if pair:
-            judged = [pair["verdict"], signed(pair["difference"]), _interval(pair)]
+            judged = [pair["verdict"], signed(pair["difference"]), interval(pair)]
             remedy = pair["remedy"] or ""
         score = spread(entry[verdict["metric"]])
         rows.append([model_name(entry), entry["method"], *judged, score, remedy])
@@ -98,7 +100,7 @@ def against_the_baseline(results: Json, name: str) -> Table:
 def all_pairs(results: Json, name: str) -> Table:
     rows = [
         [
-            *(model_name(table), pair["a"], pair["b"], signed(pair["difference"]), _interval(pair)),
+            *(model_name(table), pair["a"], pair["b"], signed(pair["difference"]), interval(pair)),
             *(p_value(pair["p"]), p_value(pair["p_holm"]), pair["verdict"], pair["remedy"] or ""),
         ]
         for table in results["verdicts"][name]["tables"]

@@ -1,5 +1,6 @@
 """What was run, on what, and at what cost."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 
@@ -9,7 +10,7 @@ from stembench_report.blocks import Block, Fold, Heading, Listing, Paragraph, Ta
 from stembench_report.methods_paragraph import methods_paragraph
 from stembench_report.sections.shared import rows_used, seed_of
 from stembench_report.stored import Json
-from stembench_report.wording import class_word, model_name, spread
+from stembench_report.wording import class_word, model_name, settings_listed, spread
 
 MOST_FILES_LISTED = 200
 MOST_LABELS_NAMED = 20
@@ -26,9 +27,13 @@ def section(results: Json) -> Iterator[Block]:
     yield Fold("Inputs, rows and splits", list(_inputs(results)))
     if results["runs"]:
         yield Fold("Validation scores and model sizes", [_validation(results)])
+    if (chosen := _chosen(results)).rows:
+        yield Fold("Settings chosen on validation rows", [chosen])
     if results["stages"]:
         yield Fold("Time, memory, devices and libraries", list(_costs(results["stages"])))
     yield Fold("The study as run", [Listing(to_yaml(results["study"]))])
+    if results["runs"]:
+        yield Paragraph("To take the recommended pipeline home: stembench export STUDY --to DIR")
 
 
 def _missing(results: Json) -> Iterator[Block]:
@@ -65,9 +70,10 @@ def _inputs(results: Json) -> Iterator[Block]:
             for number, fold in enumerate(dataset["folds"], 1)
         ]
         yield numeric(["Fold", "Training", "Validation", "Test"], rows)
-    if results["corpus_files"]:
-        yield Heading(4, "Corpus")
-        yield from _checksums(results["corpus_files"])
+    for title, key in (("Corpus", "corpus_files"), ("Pretrained vectors", "vector_files")):
+        if results[key]:
+            yield Heading(4, title)
+            yield from _checksums(results[key])
 
 
 def _columns(file: Json) -> str:
@@ -90,13 +96,22 @@ def _validation(results: Json) -> Table:
             model_name(one),
             one["method"],
             spread(one["validation_accuracy"]),
-            f"{one['parameters']:,}",
+            "" if one["parameters"] is None else f"{one['parameters']:,}",
             f"{sum(one['class_weights'])} of {len(one['class_weights'])}",
         ]
         for one in results["summary"]
     ]
     header = ["Validation accuracy", "Trained parameters", "Fits with class weights"]
     return numeric(["Dataset", "Model", "Method", *header], rows, 3)
+
+
+def _chosen(results: Json) -> Table:
+    rows = [
+        [one["dataset"], model_name(one), one["method"], values, f"{fits} of {len(one['chosen'])}"]
+        for one in results["summary"]
+        for values, fits in Counter(map(settings_listed, one["chosen"])).most_common()
+    ]
+    return numeric(["Dataset", "Model", "Method", "Chosen", "Fits"], rows, 4)
 
 
 def _costs(stages: list[Json]) -> Iterator[Block]:

@@ -6,9 +6,10 @@ from stembench.methods import BASELINE
 from stembench_report.blocks import Block, Fold, Heading, Paragraph, Table, numeric
 from stembench_report.sections.shared import entries
 from stembench_report.stored import Json
-from stembench_report.wording import model_name, name_of
+from stembench_report.wording import PRETRAINED, RANDOM, model_name, name_of
 
 COLUMNS = {
+    "tokens_kept": ("Tokens kept", ".1%"),
     "words": ("Distinct words", ","),
     "words_seen_once": ("Seen once", ","),
     "words_with_a_vector": ("Words with a vector", ","),
@@ -33,14 +34,10 @@ def section(results: Json, name: str) -> Iterator[Block]:
         )
         if results["datasets"][name]["multi_label"]:
             notes.append("A text is right only if all its labels are.")
+    if any(entry["method"].endswith("@corpus") for entry in methods):
+        notes.append("The words counted are the dataset's, which @corpus leaves as they are.")
     if embedded := next((entry for entry in methods if "embedding" in entry), None):
-        source = "the first fold's training rows"
-        if results["study"]["datasets"][name]["corpus"] or results["study"]["corpus"]:
-            skipped = embedded["test_texts_skipped"]
-            source = f"the corpus, less {skipped:,} of its documents that are test texts"
-        notes.append(
-            f"Vectors were trained on {embedded['tokens_for_vectors']:,} tokens: {source}."
-        )
+        notes += _about_vectors(embedded, results["study"], name)
     if notes:
         yield Paragraph(" ".join(notes))
     for entry in methods:
@@ -48,9 +45,24 @@ def section(results: Json, name: str) -> Iterator[Block]:
             yield Fold(f"Words and texts under {entry['method']}", blocks)
 
 
+def _about_vectors(entry: Json, study: Json, name: str) -> Iterator[str]:
+    yield f"The vectors counted are the {name_of(entry['embedding'])} ones."
+    if entry["embedding"] not in (RANDOM, PRETRAINED):
+        source = "the first fold's training rows"
+        if study["datasets"][name]["corpus"] or study["corpus"]:
+            skipped = entry["test_texts_skipped"]
+            source = f"the corpus, less {skipped:,} of its documents that are test texts"
+        tokens = entry["tokens_for_vectors"]
+        yield f"Under {entry['method']} they were trained on {tokens:,} tokens: {source}."
+    if entry["ngrams"]:
+        yield "A token without a vector of its own gets one from its n-grams."
+
+
 def vocabulary(results: Json, name: str) -> Table:
     methods = entries(results, "vocabulary", name)
     keys = [key for key in COLUMNS if any(key in entry for entry in methods)]
+    if methods and all(entry["tokens_kept"] == 1 for entry in methods):
+        keys.remove("tokens_kept")
     rows = [
         [
             entry["method"],
@@ -63,6 +75,13 @@ def vocabulary(results: Json, name: str) -> Table:
 
 def _quotes(entry: Json) -> Iterator[Block]:
     quotes = entry["quotes"]
+    if quotes["dropped"]:
+        yield Heading(4, "The commonest words that it drops")
+        yield Paragraph(", ".join(f"{one['word']} ({one['times']:,})" for one in quotes["dropped"]))
+    if quotes["rewrites"]:
+        yield Heading(4, "Its commonest rewrites")
+        rows = [[one["words"], one["becomes"], f"{one['times']:,}"] for one in quotes["rewrites"]]
+        yield numeric(["Words", "Become", "Times"], rows, 2)
     if quotes["merges"]:
         yield Heading(4, "Its commonest merges")
         rows = [
@@ -76,9 +95,8 @@ def _quotes(entry: Json) -> Iterator[Block]:
         yield Heading(4, "Merges of words that lean opposite ways")
         yield from _clashes(quotes["clashes"])
     if quotes.get("neighbours"):
-        yield Heading(
-            4, f"Nearest neighbours, in the first seed's {name_of(entry['embedding'])} vectors"
-        )
+        whose = "the" if entry["embedding"] == PRETRAINED else "the first seed's"
+        yield Heading(4, f"Nearest neighbours, in {whose} {name_of(entry['embedding'])} vectors")
         rows = [[word, ", ".join(near)] for word, near in quotes["neighbours"].items()]
         yield Table(["Word", "Neighbours"], rows)
     rows = [
