@@ -95,6 +95,7 @@ STEPS = (
     Step(
         "stopwords",
         f"{_HERE}.stopwords:stopwords",
+        version=2,
         libraries=("whoosh-reloaded",),
         languages=STOP_WORD_LANGUAGES,
         about="Drops stop words, but keeps negators.",
@@ -135,7 +136,7 @@ STEPS = (
         libraries=("nltk", "symspellpy", "textblob", "wn"),
         works_on="text",
         about="Corrects misspelt words, and leaves names alone.",
-        sample="Keanu was definately wierd",
+        sample="Keanu was definately the best charactor",
     ),
     Step(
         "social",

@@ -11,7 +11,7 @@ from stembench_normalise.steps.spec import LANGUAGE_CODES
 _NEGATORS = {
     "danish": "ikke",
     "dutch": "geen niet niets zonder",
-    "english": " ".join(["no", "nor", "not", *NEGATED]),
+    "english": " ".join(["no", "nor", "not", "don", "t", *NEGATED]),  # it has "don't" in halves
     "finnish": "ei eivät emme en et ette",
     "french": "n ne pas",
     "german": "kein keine keinem keinen keiner keines nicht nichts ohne",
