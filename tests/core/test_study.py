@@ -38,7 +38,7 @@ def test_the_baseline_always_runs_and_repeats_run_once():
 
 
 def test_default_methods_follow_the_language():
-    assert parse(language="german").methods == ["none", "snowball"]
+    assert parse(language="german").methods == ["none", "snowball", "lemma"]
 
 
 def test_the_thesis_example_is_the_recipe():
