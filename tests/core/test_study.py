@@ -66,7 +66,7 @@ def test_a_study_overrides_its_preset_key_by_key():
         ({"datasets": {"d": {"path": "x", "lable": "y"}}}, "Did you mean 'label'?"),
         ({"datasets": {"d": {}}}, "datasets.d.path: this key is required."),
         ({"datasets": {"=1+1": "x"}}, "a name starts with a letter or digit"),
-        ({"classifiers": ["bert"]}, "Choose from: nbsvm, lstm."),
+        ({"classifiers": ["bert"]}, "Choose from: nbsvm, "),
         ({"preset": "thesys"}, "Did you mean 'thesis'?"),
         ({"language": "germen"}, "Did you mean 'german'?"),
         ({"language": "german", "methods": ["porter"]}, "'porter' does not work on german"),

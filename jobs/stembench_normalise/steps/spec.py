@@ -136,7 +136,7 @@ STEPS = (
         libraries=("nltk", "symspellpy", "textblob", "wn"),
         works_on="text",
         about="Corrects misspelt words, and leaves names alone.",
-        sample="Keanu was definately the best charactor",
+        sample="Keanu was definately beleivable",
     ),
     Step(
         "social",
