@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +43,10 @@ def train(
     epochs = settings.epochs or epochs_for(steps)
     model = build(matrix, problem, reader, settings.train_vectors, dropout)
     step = _step(model, problem, settings, steps * epochs)
-    score = partial(scorer(model, encoder, problem.binary), words=problem.words)
+    score_ids = scorer(model, encoder, problem.binary)
+
+    def score(unseen: list[Array]) -> Array:
+        return score_ids(unseen, problem.words)
 
     def merit(epoch: int) -> tuple[float, float]:
         return curve[epoch][f"validation_{problem.metric}"], -curve[epoch]["validation_loss"]

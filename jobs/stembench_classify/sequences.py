@@ -32,7 +32,8 @@ class Encoder:
 
     def encode(self, texts: list[Array], words: list[str]) -> tuple[list[Array], Array]:
         """Each text's rows, and the vectors of any rows that lie beyond the matrix."""
-        rows, guessed = np.full(len(words), UNKNOWN, np.int32), []
+        rows = np.full(len(words), UNKNOWN, np.int32)
+        guessed: list[Array] = []
         for index in np.flatnonzero(_counts(texts)):
             word = words[index]
             if self._kept is not None and word not in self._kept:

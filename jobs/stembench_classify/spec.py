@@ -51,9 +51,9 @@ class LstmSettings(NetworkSettings):
 
 
 class CnnSettings(NetworkSettings):
-    filters: int = Field(default=64, ge=1, le=4096)
-    widths: list[PositiveInt] = Field(default=[3, 4, 5], min_length=1)
-    dropout: float = Field(default=0.2, ge=0, lt=1)
+    filters: int = Field(default=128, ge=1, le=4096)
+    widths: list[PositiveInt] = Field(default=[1, 2, 3], min_length=1)
+    dropout: float = Field(default=0.0, ge=0, lt=1)
     learning_rate: float = Field(default=0.002, gt=0, le=1)
 
 

@@ -16,12 +16,12 @@ class LinearNB(MultinomialNB):  # type: ignore[misc]
 
     @property
     def coef_(self) -> Array:
-        return np.diff(self.feature_log_prob_, axis=0)
+        return np.asarray(np.diff(self.feature_log_prob_, axis=0))
 
     @property
     def intercept_(self) -> Array:
         # Class weights make the priors equal: rounding error must not give an empty text labels.
-        return np.diff(self.class_log_prior_).round(9)
+        return np.asarray(np.diff(self.class_log_prior_)).round(9)
 
 
 def naive_bayes(problem: Problem, settings: NaiveBayesSettings) -> Trained:

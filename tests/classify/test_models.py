@@ -25,7 +25,10 @@ WORDS = ["good", "bad", "plain", "the", "film", "goodish", "badly", "zzz"]
 ROLES = np.tile([Role.TRAIN] * 3 + [Role.VALIDATION, Role.TEST], 24)
 TESTED = ROLES == Role.TEST
 QUICK = {"epochs": 4, "batch_size": 12, "learning_rate": 0.05}
-MODELS = {"lstm": QUICK | {"units": 8}, "cnn": QUICK | {"filters": 8, "widths": [1, 2]}}
+MODELS = {
+    "lstm": QUICK | {"units": 8},
+    "cnn": QUICK | {"filters": 8, "widths": [1, 2], "dropout": 0.2},
+}
 LINEAR = ["nbsvm", "naive-bayes", "logistic", "svm"]
 NGRAMS = {
     "ngrams-0.json": ["<go", "ood", "<bad"],
