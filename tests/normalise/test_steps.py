@@ -68,6 +68,7 @@ EXAMPLES = {
     ],
     "spellcheck": [
         ("I definately recieved thier bagage", "i definitely received their baggage"),
+        ("teh plane, my freind", "the plane my friend"),
         ("<p class='recieved'>truely</p>", "truly"),
     ],
     "social": [

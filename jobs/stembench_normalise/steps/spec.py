@@ -133,6 +133,7 @@ STEPS = (
     Step(
         "spellcheck",
         f"{_HERE}.spellcheck:spellcheck",
+        version=2,
         libraries=("nltk", "symspellpy", "textblob", "wn"),
         works_on="text",
         about="Corrects misspelt words, and leaves names alone.",

@@ -11,9 +11,10 @@ from stembench_normalise.steps.english import tagged_words, wordnet
 from stembench_normalise.steps.rewriting import URL, Rewrite, on_prose
 
 # A lower-case word that is no part of an address, mention, hashtag, contraction or compound.
-_WORD = re.compile(rf"{URL}|(?<![\w@#'’./*-])([a-z]{{5,20}}+)(?![\w@'’*-]|\.\w)")
+_WORD = re.compile(rf"{URL}|(?<![\w@#'’./*-])([a-z]{{3,20}}+)(?![\w@'’*-]|\.\w)")
 _SHORT = 5  # so short a word is one letter away from too many others
 _COMMON = 300_000  # uses in the dictionary's corpus, for a word to be offered
+_EVERYDAY = 300_000_000  # the same, for a word under _SHORT letters
 _LEAD = 5  # how many times as common as the next the best correction must be
 # British and American spellings. The word lists hold only some of each.
 _VARIANTS = [("our", "or"), ("is", "iz"), ("ys", "yz"), ("tre", "ter"), ("ae", "e")]
@@ -38,6 +39,8 @@ def _correction(word: str) -> str | None:
         return None
     found = _speller().lookup(word, Verbosity.CLOSEST)
     near = [one for one in found if _is_slip(word, one.term)]
+    if _may_be_right(word):
+        near = [one for one in near if _is_swap(word, one.term)]
     # Swapped and doubled letters are the likeliest slips.
     near = [one for one in near if set(one.term) == set(word)] or near
     if not near or (len(near) > 1 and near[0].count < _LEAD * near[1].count):
@@ -46,15 +49,27 @@ def _correction(word: str) -> str | None:
 
 
 def _is_right(word: str) -> bool:
-    known = _known()
     return (
-        word in known
+        word in _counts()
         or expand(word) != word
         or f"{word}t" in NEGATED  # with something else for an apostrophe
-        or any(word.replace(one, other) in known for one, other in _VARIANTS)
+        or any(word.replace(one, other) in _known() for one, other in _VARIANTS if one in word)
         or wordnet().morphy(word) is not None
+    )
+
+
+def _may_be_right(word: str) -> bool:
+    """The tagger's list holds common misspellings too, and a short word may be an abbreviation."""
+    return (
+        len(word) < _SHORT
+        or word in _known()
         or any(_is_compound(word[:cut], word[cut:]) for cut in range(2, len(word) - 3))
     )
+
+
+def _is_swap(word: str, right: str) -> bool:
+    """As in "teh" and "freind"."""
+    return sorted(word) == sorted(right) and (len(word) >= _SHORT or _counts()[right] >= _EVERYDAY)
 
 
 def _is_compound(start: str, end: str) -> bool:
