@@ -8,7 +8,7 @@ from typing import Any
 from stembench import specs
 from stembench.errors import BadInput
 from stembench.inputs import InputFile
-from stembench.plan import Plan
+from stembench.plan import Plan, code_of
 from stembench.sources import Corpus, Dataset, Source
 from stembench.store import Store
 from stembench.study_file import parse_study
@@ -48,7 +48,9 @@ def fullest(plan: Plan, store: Store) -> Plan:
     alike = (
         saved
         for saved in _saved_plans(store)
-        if _same_study(saved.study, plan.study) and _inputs(saved) == inputs
+        if _same_study(saved.study, plan.study)
+        and _inputs(saved) == inputs
+        and _has_the_plug_ins(saved, plan)
     )
     best = max([plan, *alike], key=lambda one: finished_runs(one, store))
     best.study["quote_texts"] = plan.study["quote_texts"]
@@ -88,6 +90,16 @@ def _same_study(saved: dict[str, Any], today: dict[str, Any]) -> bool:
     return False
 
 
+def _has_the_plug_ins(saved: Plan, plan: Plan) -> bool:
+    """A plug-in is the user's, as an input is: runs from before an edit are not this study's."""
+    code = (spec for task in plan.tasks.values() for spec in code_of(task.stage, task.settings))
+    versions = {task.version for task in saved.tasks.values()}
+    return all(
+        any(identity in version for version in versions)
+        for identity in {spec.identity() for spec in code if spec.is_plug_in}
+    )
+
+
 def _inputs(plan: Plan) -> list[Any]:
     datasets = {
         (name, role): _contents(files)
@@ -95,7 +107,10 @@ def _inputs(plan: Plan) -> list[Any]:
         for role, files in plan.tasks[key].files.items()
     }
     corpora = [file for task in plan.tasks.values() for file in task.files.get("corpus", ())]
-    return [datasets, _contents(corpora)]
+    vectors = {
+        file.sha256 for task in plan.tasks.values() for file in task.files.get("vectors", ())
+    }
+    return [datasets, _contents(corpora), vectors]
 
 
 def _contents(files: list[InputFile]) -> set[tuple[str, str]]:

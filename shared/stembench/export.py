@@ -28,7 +28,8 @@ def choose(plan: Plan, store: Store, named: dict[str, str]) -> Cell:
     for key, name in named.items():
         known = dict.fromkeys(filter(None, (getattr(cell, key) for cell in cells)))
         if name not in known:
-            raise BadInput(f"this study has no such run: {unknown(key, name, known)}")
+            cause = unknown(key, name, known) if known else "that classifier reads no vectors."
+            raise BadInput(f"this study has no such run: {cause}")
         cells = [cell for cell in cells if getattr(cell, key) == name]
     if len(datasets := dict.fromkeys(cell.dataset for cell in cells)) > 1:
         raise BadInput(f"which dataset's pipeline? Give --dataset: {', '.join(datasets)}.")
@@ -76,6 +77,9 @@ def export(plan: Plan, store: Store, cell: Cell, refit: bool, folder: Path) -> D
         about = _describe(plan, cell, task, output, files)
         (files / DESCRIPTION).write_text(about.model_dump_json(indent=1), encoding="utf-8")
 
+        for name in about.files.keys() - earlier:
+            if (folder / name).exists():
+                raise BadInput(f"{folder / name}: it is not the earlier export's. Move it away.")
         folder.mkdir(parents=True, exist_ok=True)
         for name in [*about.files, DESCRIPTION]:
             shutil.move(files / name, folder / name)
@@ -98,11 +102,12 @@ def _trained(
     """The task whose model is wanted, once it is done."""
 
     def run(**settings: Any) -> Task:
-        values = {
-            key: value for key, value in (task.settings | settings).items() if value is not False
-        }
         needs = task.needs | {"choices": [task.key]}  # so that a redo removes this one too
-        changes = {"settings": values, "needs": needs, "name": f"{task.name} for export"}
+        changes = {
+            "settings": task.settings | settings,
+            "needs": needs,
+            "name": f"{task.name} for export",
+        }
         new = Task(**task.model_dump() | changes)
         plan.tasks[new.key] = new
         with Display(plan, quiet=False) as display:
@@ -131,6 +136,8 @@ def _describe(
     return Description(
         **cell.model_dump(include={"dataset", "embedding", "classifier", "seed"}),
         stembench=__version__,
+        text_per_file=next(iter(reading.get("members", {}).values()), reading)["format"]
+        == "document",
         text_columns=[reading["text"]] if reading["text"] else [],
         language=language,
         cleaning=Cleaning(**plan.study["cleaning"]).for_language(language),

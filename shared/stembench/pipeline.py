@@ -24,6 +24,7 @@ class Description(BaseModel):
     stembench: str
     dataset: str
     text_columns: list[str]
+    text_per_file: bool  # as in a folder per class
     language: str
     cleaning: dict[str, Any]
     method: str  # the steps that new texts go through
@@ -59,7 +60,7 @@ class _Format(BaseModel):
 class Pipeline:
     def __init__(self, folder: Path) -> None:
         self.description = about = describe(folder)
-        self.classes = about.classes
+        self.folder, self.classes = folder.absolute(), about.classes
         for name, sha256 in about.files.items():
             path = folder / name
             if name.startswith("model") and not (
@@ -77,6 +78,10 @@ class Pipeline:
         spec = specs.find(specs.Classifier, about.classifier)
         settings = spec.settings.model_validate(about.settings)
         self._score = resolve_name(spec.restore)(folder / "model", settings)
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """Another process loads it from the same folder."""
+        return Pipeline, (self.folder,)
 
     def scores(self, texts: Iterable[str]) -> Array:
         """Texts by classes, in the order of `classes`. Higher is more likely."""

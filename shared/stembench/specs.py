@@ -1,5 +1,6 @@
 """What jobs declare about themselves. Planning reads these, and never a job's code."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -139,7 +140,7 @@ def _hash_of_package(code: str) -> str:
         path
         for folder in found.submodule_search_locations or ()
         for path in sorted(Path(folder).rglob("*"))
-        if path.is_file() and path.suffix != ".pyc" and not path.name.startswith(".")
+        if path.is_file() and not re.search(r"/(\.|__pycache__)", f"/{path.relative_to(folder)}")
     ]
     return checksums.key_of(list(map(checksums.of_file, files or [Path(found.origin or "")])))
 

@@ -178,13 +178,10 @@ class Study(Settings):
         reads_vectors = any(specs.find(Classifier, name).needs_vectors for name in classifiers)
         if not reads_vectors and any(method.endswith("@corpus") for method in methods):
             raise BadInput("a method on the corpus alone changes only vectors. Add lstm or cnn.")
-        if "pretrained" in embeddings and reads_vectors:
-            for step in (
-                step for one in methods for step in steps_of(on("corpus", one)) if step.learn
-            ):
-                raise BadInput(
-                    f"{step.name} makes new tokens, which pretrained vectors do not have."
-                )
+        learners = [step for one in methods for step in steps_of(on("corpus", one)) if step.learn]
+        if learners and reads_vectors and "pretrained" in embeddings:
+            name = learners[0].name
+            raise BadInput(f"{name} makes new tokens, which pretrained vectors do not have.")
         update = {"methods": methods, "embeddings": embeddings, "classifiers": classifiers}
         return self.model_copy(update=update)
 

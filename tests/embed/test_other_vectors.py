@@ -6,6 +6,7 @@ import pytest
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
+from stembench import earlier
 from stembench.errors import BadInput
 from stembench.store import Store
 from stembench.task_runner import run_task
@@ -106,3 +107,13 @@ def test_a_method_can_apply_to_the_corpus_or_the_dataset_alone():
         "none",
         "negation",
     ]
+
+
+def test_a_report_never_falls_back_on_runs_with_other_pretrained_vectors(monkeypatch):
+    plans = []
+    for content in (GLOVE, GLOVE + "more 1 1\n"):
+        Path("glove.txt").write_text(content)
+        plans.append(plan_of(pretrained="glove.txt"))
+    plans[0].save(Store("store"))
+    monkeypatch.setattr(earlier, "finished_runs", lambda plan, _: int(plan is not plans[1]))
+    assert earlier.fullest(plans[1], Store("store")) is plans[1]

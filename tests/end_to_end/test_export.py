@@ -129,9 +129,30 @@ def test_predict_keeps_the_columns_and_adds_scores(here):
     assert (bad["id"], bad["new_predicted"]) == ("'=1+1", "negative")
     assert float(good["new_score_positive"]) > 0 > float(bad["new_score_positive"])
 
+    assert len(predicted(input="Review, as I once promised you\nawful, really\n")) == 2
+    assert len(predicted(input="superb\t1\nawful\t0\n")) == 2
+    assert predicted(input="id,review\n7,awful\n")[0]["id"] == "7"
     lines = predicted(input="superb, really\n\nawful, really\n")
     assert [row["text"] for row in lines] == ["superb, really", "", "awful, really"]
     assert (lines[0]["predicted"], lines[2]["predicted"]) == ("positive", "negative")
+
+
+def test_predict_reads_new_data_as_the_study_read_its_own(here):
+    rows = list(reviews(60))
+    first, *others = (
+        (label, text, f"a note that says nothing {text[::-1]}") for text, label in rows
+    )
+    write_csv("bare.csv", others, first)
+    for number, (text, label) in enumerate(rows):
+        Path("folders", label).mkdir(parents=True, exist_ok=True)
+        Path("folders", label, f"{number}.txt").write_text(f"{text}\nThe end.")
+
+    for dataset in ({"path": "bare.csv", "text": 2}, {"path": "folders"}):
+        exported(run_here(methods=[], datasets={"d": dataset}))
+        found = predicted(dataset["path"])
+        right = [row["predicted"] in row.get("file", row.get("1")) for row in found]
+        assert len(right) == 60
+        assert np.mean(right) > 0.9
 
 
 def test_predict_gives_several_labels(here):

@@ -43,3 +43,4 @@ def test_the_example_runs_exports_and_reruns_after_an_edit(here, monkeypatch):
         "normalise reviews none",
         "classify reviews none nbsvm",
     }
+    assert "earlier" not in stembench("report", study).stderr

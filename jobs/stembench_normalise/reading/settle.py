@@ -90,6 +90,5 @@ class _Settler:
 
     def _is_header(self, line: str) -> bool:
         names = {name.strip(' "').casefold() for name in line.replace(";", ",").split(",")}
-        return len(names) > 1 and any(
-            name.casefold() in names for name in self.given.columns("text")
-        )
+        wanted = {name.casefold() for name in self.given.columns("text")}
+        return len(names) > 1 and bool(wanted & names) and all(len(n.split()) <= 3 for n in names)

@@ -24,10 +24,13 @@ from stembench.cli import common
 @common.store_option
 def export(study: Path, folder: Path, refit: bool, store: str, **named: str | None) -> None:
     """Write a trained pipeline as plain files."""
+    from stembench import earlier
     from stembench.export import choose
     from stembench.export import export as write
 
     plan, opened = common.plan_file(study, store)
+    plan = earlier.fullest(plan, opened)  # the runs that the report shows
+    plan.study = earlier.filled(plan.study)
     cell = choose(plan, opened, {key: name for key, name in named.items() if name})
     write(plan, opened, cell, refit, folder)
     model = f"{cell.classifier} on {cell.embedding}" if cell.embedding else cell.classifier

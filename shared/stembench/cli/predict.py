@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 from stembench.cli import common
+from stembench.errors import BadInput
 
 Row = dict[str, Any]
 
@@ -28,19 +29,21 @@ _FORMULA = re.compile(r"\s*(=|[-+@](.*?[\w)]\(|.*?\|.*!))", re.DOTALL)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, not CSV.")
 def predict(folder: Path, file: str, as_json: bool, **reading: Any) -> None:
     """Label a file, or standard input, with an exported pipeline."""
+    from pydantic_core import to_json
+
     from stembench import inputs, specs
     from stembench.pipeline import load
     from stembench.sources import Unlabelled
     from stembench.study_file import parse_source
 
     pipeline = load(folder)
-    usual = pipeline.description.text_columns
     with _as_a_file(file) as path:
         if path is None:
             return
         source = parse_source(Unlabelled, {"path": path, **reading})
         locations = [found.location for found in inputs.find(path, Path())]
-        entries = list(specs.service("read-unlabelled")(locations, source, usual))
+        read = specs.service("read-unlabelled")
+        entries = list(read(locations, source, pipeline.description, common.tell))
 
     scores = pipeline.scores([text for text, _ in entries])
     columns = list(dict.fromkeys(name for _, row in entries for name in row))
@@ -54,7 +57,9 @@ def predict(folder: Path, file: str, as_json: bool, **reading: Any) -> None:
     assert isinstance(sys.stdout, io.TextIOWrapper)
     sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     if as_json:
-        sys.stdout.writelines(json.dumps(row, default=str) + "\n" for row in rows)
+        sys.stdout.writelines(
+            to_json(row, inf_nan_mode="null", fallback=str).decode() + "\n" for row in rows
+        )
     else:
         _write_csv(rows, columns + added, several=added[0])
 
@@ -68,7 +73,10 @@ def _as_a_file(file: str) -> Iterator[str | None]:
     with TemporaryDirectory(prefix="stembench-") as scratch:
         path, content = Path(scratch, "standard input"), sys.stdin.buffer.read()
         path.write_bytes(content)
-        yield str(path) if content.strip() else None
+        try:
+            yield str(path) if content.strip() else None
+        except BadInput as error:
+            raise BadInput(str(error).replace(f"{scratch}/", "")) from None
 
 
 def _write_csv(rows: Iterator[Row], columns: list[str], several: str) -> None:
