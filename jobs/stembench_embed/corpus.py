@@ -41,6 +41,6 @@ class Corpus:
         if max(counts.values()) < min_count:
             raise BadInput(
                 f"no word occurs {min_count} times, so none gets a vector. "
-                "Use more text, or lower `min_count`."
+                "Use more text, or lower word2vec.min_count (or fasttext.min_count)."
             )
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

@@ -81,7 +81,7 @@ def test_a_smaller_corpus_gets_more_passes():
 
 
 def test_a_corpus_too_small_for_any_vector_is_bad_input():
-    with pytest.raises(BadInput, match=r"lower `min_count`"):
+    with pytest.raises(BadInput, match=r"lower word2vec\.min_count"):
         embedded(word2vec={"min_count": 10**6})
 
 

@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from stembench import earlier
+from stembench import earlier, folds, load
 from stembench.cli.common import plan_file
+from stembench.cli.export import export
 from stembench.cli.report import report as command
 from stembench_report.changes import changes
-from tests.helpers import write_reviews
+from tests.helpers import output, write_reviews
 
 
 @pytest.fixture(autouse=True)
@@ -70,3 +71,17 @@ def test_a_saved_plan_with_no_more_runs_is_not_preferred(here):
         manifest.unlink()
     plan, store = plan_file(Path("study.yaml"), "store")
     assert earlier.fullest(plan, store) is plan
+
+
+def test_an_earlier_store_exports_a_model_that_repeats_its_predictions():
+    plan, store = plan_file(Path("study.yaml"), "store")
+    [cell] = (c for c in earlier.fullest(plan, store).cells if (c.method, c.seed) == ("none", None))
+    options = ["study.yaml", "--store=store", "--to=model", "--method=none", "--classifier=nbsvm"]
+    CliRunner().invoke(export, options, catch_exceptions=False)
+
+    dataset = output(earlier.fullest(plan, store).datasets["reviews"])
+    texts = [
+        dataset.json("texts.json")[row] for row in folds.tested_rows(dataset.array("folds.npy"))
+    ]
+    stored = output(cell.key).array("predictions.npy")
+    assert load("model").scores(texts).argmax(axis=1).tolist() == stored.tolist()

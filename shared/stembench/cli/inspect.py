@@ -27,7 +27,9 @@ def inspect(file: str, as_json: bool, **reading: Any) -> None:
     if why := seen.pop("why_no_label"):
         click.echo(f"This can be a corpus, but not yet a dataset. {why}", err=True)
     if as_json:
-        click.echo(json.dumps(seen, indent=2))
+        # With several labels, the rows that have none do not follow from the other counts.
+        keys = ["rows", "text", "label", "labels", "sample", *["no_label"] * seen["multi_label"]]
+        click.echo(json.dumps({key: seen[key] for key in keys}, indent=2))
         return
     # repr() keeps a file's control characters away from the terminal.
     click.echo(f"Read as {seen['read_as']}.")
