@@ -217,3 +217,9 @@ def test_too_long_a_line_is_refused(here):
     saved(b"text,label\n" + b"x" * (decoding.LONGEST_FIELD + 1), "d.csv")
     with pytest.raises(BadInput, match="line 2: it has over 67,108,864 characters"):
         read("d.csv")
+
+
+def test_files_of_different_formats_make_one_dataset(here):
+    for name in ("d.jsonl", "d.parquet", "d.xlsx", "semicolons.csv"):
+        saved(WRITERS[name](ROWS), f"all/{name}")
+    assert pairs("all") == ROWS * 4

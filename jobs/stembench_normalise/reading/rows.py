@@ -63,7 +63,7 @@ def picked(file: File, reading: Reading) -> Iterator[tuple[Row, Record]]:
         used = [key for role in ROLES for key in keys[role]]
         lines = records(file, reading, [] if "columns" in reading else used)
     top = list(islice(lines, reading.get("skip", 1)))
-    header = _bare(top[-1].record) if reading.get("header", True) else None
+    header = _bare(top[-1].record) if top and reading.get("header", True) else None
     label_of, labels = label_reader(reading), set[str]()
 
     for number, record in lines:

@@ -82,7 +82,7 @@ class _Settler:
         """Columns that were chosen by their place in one file may lie elsewhere in another."""
         layout = reading.get("header", True), reading.get("width")
         name, first = self.first = self.first or (file.name, layout)
-        if not first[0] and layout != first and isinstance(reading["text_index"], int):
+        if not first[0] and layout != first:
             raise BadInput(
                 f"{file.name}: it is not laid out as {name} is, which has no header. "
                 "Give each file a header."

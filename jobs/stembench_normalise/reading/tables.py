@@ -36,8 +36,9 @@ def settle_table(file: File, reading: Reading, source: Source) -> tuple[Reading,
     if len(sample) == top.skip:
         return None
     layout |= {"skip": top.skip} if top.skip != 1 else {}
-    layout |= {} if top.headers else {"header": False}
-    if not top.headers or len(sample[top.skip - 1].record) != len(found):
+    if not any(column.names for column in found) and not top.headers:
+        layout |= {"header": False, "width": len(found)}
+    elif top.headers and len(sample[top.skip - 1].record) != len(found):
         layout["width"] = len(found)
 
     chosen = _choose(Columns(file.name, found, reading["format"] == "sheet"), given, source)
