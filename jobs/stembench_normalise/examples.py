@@ -7,9 +7,8 @@ from typing import NamedTuple
 from stembench.errors import BadInput, unknown
 from stembench.folds import Role
 from stembench.labels import class_names, class_of
-from stembench_normalise.baseline import fingerprint
+from stembench_normalise.baseline import Coder
 from stembench_normalise.reading.cells import Row
-from stembench_normalise.tokeniser import Tokenise
 
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), Role.TRAIN),
@@ -41,16 +40,14 @@ def role_in_split(row: Row, origin: str) -> Role | None:
     return SPLIT_NAMES.get(name)
 
 
-def examples_of(rows: Iterable[tuple[Row, Role | None]], tokenise: Tokenise) -> Examples:
+def examples_of(rows: Iterable[tuple[Row, Role | None]], coder: Coder) -> Examples:
     found, spellings = [], Counter[str]()
     for number, (row, role) in enumerate(rows, 1):
-        words = tokenise(row.text)
+        ids, fingerprint = coder.code(row.text)
         spellings.update(row.labels or ())
         classes = None if row.labels is None else _distinct(row.labels)
         group = class_of(row.group)
-        found.append(
-            Example(number, row.text, classes, bool(words), fingerprint(words), role, group)
-        )
+        found.append(Example(number, row.text, classes, bool(ids), fingerprint, role, group))
     several = any(len(one.classes) != 1 for one in found if one.classes is not None)
     return Examples(found, class_names(spellings), several)
 

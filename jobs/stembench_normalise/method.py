@@ -13,7 +13,7 @@ from stembench.errors import BadInput
 from stembench.methods import steps_of
 from stembench.specs import Step
 from stembench.workspace import Array
-from stembench_normalise.tokeniser import lower, tokeniser
+from stembench_normalise.tokeniser import Tokeniser, lower
 
 Tokens = list[str]
 
@@ -29,7 +29,7 @@ def unchanged(language: str) -> Callable[[str], str]:
 
 class Method:
     def __init__(self, name: str, language: str, cleaning: dict[str, Any]) -> None:
-        self.language, self.tokenise = language, tokeniser(**cleaning)
+        self.language, self.tokenise = language, Tokeniser(**cleaning)
         steps = steps_of(name)
         self.steps = [step for step in steps if step.works_on != "text"]
         self.rewrites = [self._made(step) for step in steps if step.works_on == "text"]

@@ -8,38 +8,39 @@ import numpy as np
 
 from stembench.errors import BadInput
 from stembench.workspace import Array, Facts, Workspace, save_json
-from stembench_normalise.baseline import write_tokens
+from stembench_normalise.baseline import Coded, Coder, write_tokens
 from stembench_normalise.prepare_dataset import prepare_dataset
 from stembench_normalise.reading.planned import files_of, origin_of, rows_of
 from stembench_normalise.reading.vectors import entries
-from stembench_normalise.tokeniser import Tokenise, tokeniser
+from stembench_normalise.tokeniser import Tokeniser
 
 
 def prepare(workspace: Workspace) -> Facts:
-    tokenise = tokeniser(**workspace.settings.get("cleaning", {}))
+    tokenise = Tokeniser(**workspace.settings.get("cleaning", {}))
     if "rows" in workspace.task.files:
         return prepare_dataset(workspace, tokenise)
     if "vectors" in workspace.task.files:
         return _prepare_vectors(workspace, tokenise)
-    facts = write_tokens(_documents(workspace, tokenise), workspace.out)
+    coder = Coder(tokenise)
+    facts = write_tokens(_documents(workspace, coder), coder, workspace.out)
     if not facts["texts"]:
         raise BadInput(f"{origin_of(workspace, 'corpus')}: no text has a word. Check its `text:`.")
     return facts
 
 
-def _documents(workspace: Workspace, tokenise: Tokenise) -> Iterator[list[str]]:
+def _documents(workspace: Workspace, coder: Coder) -> Iterator[Coded]:
     with ExitStack() as files:
         raw = None
         if workspace.settings.get("keep_texts"):  # only for a step that needs them: they are large
             raw = files.enter_context((workspace.out / "texts.jsonl").open("w", encoding="utf-8"))
         for row in rows_of(workspace, "corpus"):
-            if words := tokenise(row.text):
-                yield words
+            if (coded := coder.code(row.text)).ids:
+                yield coded
                 if raw:
                     print(json.dumps(row.text, ensure_ascii=False), file=raw)
 
 
-def _prepare_vectors(workspace: Workspace, tokenise: Tokenise) -> Facts:
+def _prepare_vectors(workspace: Workspace, tokenise: Tokeniser) -> Facts:
     """Each word is a text of its own, so that methods treat the file as they do a corpus."""
     vectors: dict[str, Array] = {}
     for file, reading in files_of(workspace, "vectors"):
@@ -54,4 +55,5 @@ def _prepare_vectors(workspace: Workspace, tokenise: Tokenise) -> Facts:
         raise BadInput(f"{origin_of(workspace, 'vectors')}: none of its entries is a word.")
     np.save(workspace.out / "vectors.npy", np.array(list(vectors.values()), np.float32))
     save_json(workspace.out / "texts.json", list(vectors))
-    return write_tokens(([word] for word in vectors), workspace.out)
+    coder = Coder(tokenise)
+    return write_tokens(map(coder.code, vectors), coder, workspace.out)

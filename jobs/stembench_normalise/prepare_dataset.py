@@ -8,12 +8,12 @@ from stembench.errors import BadInput
 from stembench.folds import Role, tested_rows
 from stembench.workspace import Array, Facts, Workspace, save_json
 from stembench_normalise import splits
-from stembench_normalise.baseline import write_tokens
+from stembench_normalise.baseline import Coder, write_tokens
 from stembench_normalise.examples import examples_of, relabelled, role_in_split
 from stembench_normalise.reading.cells import Row
 from stembench_normalise.reading.planned import origin_of, rows_of
 from stembench_normalise.selection import Selection, select
-from stembench_normalise.tokeniser import Tokenise
+from stembench_normalise.tokeniser import Tokeniser
 
 
 def _rows_and_roles(workspace: Workspace) -> Iterator[tuple[Row, Role | None]]:
@@ -24,9 +24,9 @@ def _rows_and_roles(workspace: Workspace) -> Iterator[tuple[Row, Role | None]]:
         yield row, Role.TEST
 
 
-def prepare_dataset(workspace: Workspace, tokenise: Tokenise) -> Facts:
+def prepare_dataset(workspace: Workspace, tokeniser: Tokeniser) -> Facts:
     origin, out = origin_of(workspace, "rows"), workspace.out
-    examples = examples_of(_rows_and_roles(workspace), tokenise)
+    examples = examples_of(_rows_and_roles(workspace), Coder(tokeniser))
     if "labels" in workspace.settings:
         examples = relabelled(examples, workspace.settings["labels"], origin)
     if not any(one.role == Role.TEST for one in examples.all):
@@ -60,8 +60,9 @@ def prepare_dataset(workspace: Workspace, tokenise: Tokenise) -> Facts:
     np.save(out / "folds.npy", folds)
     np.save(out / "rows.npy", [one.row for one in kept])
     save_json(out / "texts.json", [one.text for one in kept])
+    coder = Coder(tokeniser)  # a new one, which knows no word of a row that was left out
     return {
-        **write_tokens((tokenise(one.text) for one in kept), out),
+        **write_tokens((coder.code(one.text) for one in kept), coder, out),
         "rows_read": len(examples.all),
         "dropped": selection.dropped,
         "classes": classes,

@@ -2,12 +2,9 @@
 
 import html
 import unicodedata
-from collections.abc import Callable
 from html.entities import html5
 
 import regex
-
-Tokenise = Callable[[str], list[str]]
 
 _ENTITY = regex.compile(r"&(?:amp;)*(#?\w{1,32};)")
 
@@ -53,26 +50,41 @@ def lower(text: str, language: str | None) -> str:
     return text.lower()
 
 
-def tokeniser(
-    keep_digits: bool = False,
-    keep_case: bool = False,
-    keep_punctuation: bool = False,
-    language: str | None = None,
-) -> Tokenise:
-    """Return a function from a text to its tokens. All else separates them and is dropped."""
-    part = _LETTERS_OR_DIGITS if keep_digits else _LETTERS
-    word = f"{part}(?:[{_JOINERS}{_OWN_JOINERS.get(language or '', '')}]{part})*+"
-    find = regex.compile(f"{word}|{_PUNCTUATION}" if keep_punctuation else word).findall
+class Tokeniser:
+    """From a text to its tokens. All else separates them and is dropped."""
 
-    def tokenise(text: str) -> list[str]:
-        text = without_markup(text)
-        if not keep_case:
-            text = lower(text, language)
-        if not text.isascii():
-            if language == "armenian":
-                text = _ARMENIAN_TONES.sub("", text)
-            text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text).replace("\u2019", "'"))
-        tokens: list[str] = find(text)
+    def __init__(
+        self,
+        keep_digits: bool = False,
+        keep_case: bool = False,
+        keep_punctuation: bool = False,
+        language: str | None = None,
+    ) -> None:
+        self._keep_case, self._language = keep_case, language
+        part = _LETTERS_OR_DIGITS if keep_digits else _LETTERS
+        word = f"{part}(?:[{_JOINERS}{_OWN_JOINERS.get(language or '', '')}]{part})*+"
+        self._find = regex.compile(f"{word}|{_PUNCTUATION}" if keep_punctuation else word).findall
+        self._blanks = bytes(
+            byte if byte > 127 or chr(byte) == "'" or self._find(chr(byte)) else ord(" ")
+            for byte in range(256)
+        )
+
+    def __call__(self, text: str) -> list[str]:
+        return self.tokens_in(self._cleaned(text))
+
+    def pieces(self, text: str) -> list[bytes]:
+        """The text, cut where no token can be. That is quick, and the pieces repeat."""
+        return self._cleaned(text).encode(errors="replace").translate(self._blanks).split()
+
+    def tokens_in(self, cleaned: str) -> list[str]:
+        if not cleaned.isascii():
+            if self._language == "armenian":
+                cleaned = _ARMENIAN_TONES.sub("", cleaned)
+            cleaned = _INVISIBLE.sub("", cleaned).replace("\u2019", "'")
+            cleaned = unicodedata.normalize("NFC", cleaned)
+        tokens: list[str] = self._find(cleaned)
         return tokens
 
-    return tokenise
+    def _cleaned(self, text: str) -> str:
+        text = without_markup(text)
+        return text if self._keep_case else lower(text, self._language)

@@ -1,10 +1,14 @@
+import hashlib
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stembench_normalise.tokeniser import tokeniser
+from stembench_normalise.baseline import Coder
+from stembench_normalise.tokeniser import Tokeniser
 
-tokenise = tokeniser()
+tokenise = Tokeniser()
 
 
 @pytest.mark.parametrize(
@@ -44,11 +48,25 @@ def test_examples(text, expected):
     ],
 )
 def test_options(options, text, expected):
-    assert tokeniser(**options)(text) == expected.split(" ")
+    assert Tokeniser(**options)(text) == expected.split(" ")
 
 
 pieces = st.sampled_from(
-    ["<b>", "&amp;", "&#60;", "&#x130;", "İ", "Σ", "'", "\u0301", "\u00ad", " "]
+    [
+        "<b>",
+        "&amp;",
+        "&#60;",
+        "&#x130;",
+        "İ",
+        "ΑΣ.Β",
+        "=\u0338",
+        "1",
+        "Σ",
+        "'",
+        "\u0301",
+        "\u00ad",
+        " ",
+    ]
 )
 
 
@@ -58,5 +76,20 @@ pieces = st.sampled_from(
     st.tuples(*[st.booleans()] * 3, st.sampled_from([None, "turkish", "catalan", "armenian"])),
 )
 def test_cleaning_twice_equals_cleaning_once(text, options):
-    clean = tokeniser(*options)
+    clean = Tokeniser(*options)
     assert clean(" ".join(clean(text))) == clean(text)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.lists(st.text(max_size=4) | pieces).map("".join), max_size=3),
+    st.tuples(*[st.booleans()] * 3, st.sampled_from([None, "turkish", "catalan", "armenian"])),
+)
+def test_coding_by_pieces_gives_the_same_tokens_and_fingerprints(texts, options):
+    coder = Coder(Tokeniser(*options))
+    for text in texts:
+        ids, fingerprint = coder.code(text)
+        tokens, words = Tokeniser(*options)(text), list(coder.words)
+        assert [words[number] for number in np.frombuffer(ids, np.uint32)] == tokens
+        digest = hashlib.blake2b(" ".join(tokens).encode(), digest_size=8).digest()
+        assert fingerprint == int.from_bytes(digest)

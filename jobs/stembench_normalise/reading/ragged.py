@@ -96,7 +96,8 @@ class _Table:
         return [*values[:start], self.dialect.separator.join(values[start:stop]), *values[stop:]]
 
     def _are_rows(self, number: int, lines: list[str], _: list[str]) -> bool:
-        if self.reading.get("trust_quotes"):
+        unquoted = self.dialect.is_often_unquoted
+        if self.reading.get("trust_quotes") or not (self.labels or unquoted):
             return False
         split = [self.dialect.split(line) for line in lines if line.strip()]
         wide = [
@@ -104,9 +105,8 @@ class _Table:
         ]
         if len(wide) < 2 or len(wide) <= len(split) / 2 or self.width == 1:
             return False
-        unquoted = self.dialect.is_often_unquoted
         if not self.labels:
-            return unquoted and all(len(values) == self.width for values in split)
+            return all(len(values) == self.width for values in split)
         # In prose, a space follows a comma.
         labels = [self._labels(row) for row in wide if unquoted or row[self.labels[0]][:1] != " "]
         if not self._are_known(labels):

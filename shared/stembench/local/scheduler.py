@@ -53,8 +53,7 @@ class Scheduler:
     def run(self, skip: set[str]) -> dict[str, StembenchError]:
         """Run the pending tasks and return the failures. Raise one that dooms the whole study."""
         plan = self._save_plan()  # first, so that `gc` spares every task that is found done
-        # Quick tasks come first; otherwise the plan's order finishes one cell before the next.
-        self.waiting = sorted(self.pending(skip), key=lambda task: task.is_slow)
+        self.waiting = sorted(self.pending(skip), key=_turn)
         self.failed = {}
         self.display.begin(self.waiting, self.jobs, estimate(self.waiting, self.plan, self.store))
         with TemporaryDirectory(prefix="stembench-") as scratch:
@@ -138,6 +137,14 @@ class Scheduler:
         if self.report and only_slow_left and due:
             self.report()
             self.reported = time.monotonic()
+
+
+def _turn(task: Task) -> tuple[bool, int]:
+    """Quick tasks come first, and of the inputs the largest, as all else waits for the last.
+
+    Otherwise the plan's order finishes one seed before the next.
+    """
+    return task.is_slow, -sum(file.size for files in task.files.values() for file in files)
 
 
 def _without(tasks: list[Task], keys: set[str]) -> list[Task]:
