@@ -8,6 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from stembench.workspace import Array
+from stembench_classify import recurrence
 from stembench_classify.problem import Problem
 from stembench_classify.sequences import PADDING, Encoder, batches
 
@@ -41,12 +42,24 @@ def _pool(states: Any, rows: Any) -> Any:
     return keras.ops.max(keras.ops.where(real, states, -1.0), axis=1)
 
 
+def for_training(model: keras.Model, one_core: bool) -> Callable[[tf.Tensor], tf.Tensor]:
+    """The model or, for an LSTM on one core, a quicker way to the same result."""
+    embedding, reader, dense = _parts(model)
+    if one_core and isinstance(reader, keras.layers.LSTM):
+        return lambda rows: dense(_pool(recurrence.read(embedding, reader, rows), rows))
+    return lambda rows: model(rows, training=True)
+
+
+def _parts(model: keras.Model) -> list[keras.Layer]:
+    idle = keras.layers.InputLayer, keras.layers.Dropout
+    return [layer for layer in model.layers if not isinstance(layer, idle)]
+
+
 def scorer(
     model: keras.Model, encoder: Encoder, binary: bool
 ) -> Callable[[list[Array], list[str]], Array]:
     """Scores texts of indexes into any list of words."""
-    idle = keras.layers.InputLayer, keras.layers.Dropout
-    embedding, reader, dense = (layer for layer in model.layers if not isinstance(layer, idle))
+    embedding, reader, dense = _parts(model)
     size, dimensions = embedding.input_dim, embedding.output_dim
 
     def forward(rows: tf.Tensor, guessed: tf.Tensor) -> tf.Tensor:

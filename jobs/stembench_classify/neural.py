@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from stembench.errors import Missing
 from stembench.workspace import Array, save_json
-from stembench_classify.network import Reader, build, scorer
+from stembench_classify.network import Reader, build, for_training, scorer
 from stembench_classify.predictions import measure, predict
 from stembench_classify.problem import Problem, Rows, Trained
 from stembench_classify.sequences import batches, encoder_and_matrix
@@ -110,6 +110,8 @@ def _step(model: keras.Model, problem: Problem, settings: NetworkSettings, steps
         keras.optimizers.schedules.CosineDecay(rate, steps) if settings.decay else rate
     )
     optimiser.build(model.trainable_weights)
+    one_core = problem.threads == 1 and not tf.config.list_physical_devices("GPU")
+    forward = for_training(model, one_core)
 
     def losses(labels: tf.Tensor, odds: tf.Tensor) -> tf.Tensor:
         if problem.binary or problem.multi_label:
@@ -118,7 +120,7 @@ def _step(model: keras.Model, problem: Problem, settings: NetworkSettings, steps
 
     def step(padded: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
         with tf.GradientTape() as tape:
-            loss = tf.reduce_mean(weights * losses(labels, model(padded, training=True)))
+            loss = tf.reduce_mean(weights * losses(labels, forward(padded)))
         optimiser.apply(tape.gradient(loss, model.trainable_weights))
         return loss
 

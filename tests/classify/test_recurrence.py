@@ -1,0 +1,34 @@
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from stembench_classify import recurrence
+
+
+@pytest.mark.parametrize("every_state", [True, False])
+def test_the_fast_loop_gives_the_outputs_and_gradients_of_keras(every_state):
+    keras.utils.set_random_seed(0)
+    random = np.random.default_rng(0)
+    embedding = keras.layers.Embedding(9, 5, embeddings_initializer="he_normal")
+    lstm = keras.layers.LSTM(4, return_sequences=every_state, bias_initializer="normal")
+    lstm(embedding(np.zeros((1, 1), int)))
+    weights = embedding.weights + lstm.weights
+
+    def results(read, rows, mix):
+        with tf.GradientTape() as tape:
+            states = read(rows)
+            loss = tf.reduce_sum(tf.sin(3 * states) * mix)
+        return [states, *map(tf.convert_to_tensor, tape.gradient(loss, weights))]
+
+    fast = tf.function(
+        lambda rows, mix: results(lambda rows: recurrence.read(embedding, lstm, rows), rows, mix),
+        input_signature=[tf.TensorSpec((None, None), tf.int32), tf.TensorSpec(None)],
+        autograph=False,
+    )
+    for shape in [(3, 7), (5, 12), (1, 1), (2, 4)]:  # its memory grows, and is used again
+        rows = random.integers(9, size=shape, dtype=np.int32)
+        mix = random.normal(size=(*shape[: 1 + every_state], 4)).astype(np.float32)
+        expected = results(lambda rows: lstm(embedding(rows)), rows, mix)
+        for ours, theirs in zip(fast(rows, mix), expected, strict=True):
+            np.testing.assert_allclose(ours, theirs, atol=1e-5, rtol=1e-4)
