@@ -49,7 +49,7 @@ class Spec:
 
     def identity(self) -> str:
         """The part of a task's key that stands for this code."""
-        source = f" {_hash_of_package(self.code)}" if self.is_plug_in else ""
+        source = f" {hash_of_package(self.code)}" if self.is_plug_in else ""
         return f"{self.name} {self.version}{source}"
 
 
@@ -131,7 +131,7 @@ def _package_of(point: metadata.EntryPoint) -> str:
 
 
 @cache
-def _hash_of_package(code: str) -> str:
+def hash_of_package(code: str) -> str:
     """Of every file in the package, as a word list changes results as much as code does."""
     found = find_spec(code.partition(":")[0].partition(".")[0])
     if found is None:

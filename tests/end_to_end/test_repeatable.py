@@ -8,13 +8,16 @@ from pathlib import Path
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
+from stembench.cli.run import run as command
 from stembench.store import Store
 from tests.helpers import (
     COMMAND,
     TINY_MODELS,
     output,
     plan_of,
+    run_here,
     scores,
     stembench,
     write_reviews,
@@ -147,3 +150,20 @@ def test_every_stored_file_can_be_altered(finish, undisturbed):
             content[len(content) // 2] ^= 1
             path.write_bytes(content)
     assert "9 of 9 tasks to run" in finish()
+
+
+def test_a_finished_study_keeps_its_report_until_something_changes(here):
+    def run(*options):
+        done = CliRunner().invoke(command, [write_study(), "--store=store", *options])
+        assert (done.exit_code, "Use `" in done.stdout) == (0, True)
+        return page.stat().st_ino
+
+    run_here()
+    page = Path("study-report/report.html")
+    first, content = run(), page.read_bytes()
+    assert run() == first
+    page.write_text("edited")
+    run()
+    assert page.read_bytes() == content
+    run("--no-texts")
+    assert page.read_bytes() != content

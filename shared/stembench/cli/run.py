@@ -3,12 +3,16 @@
 import shlex
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from stembench import defaults, s3
 from stembench.cli import common
+
+if TYPE_CHECKING:
+    from stembench.plan import Plan
+    from stembench.store import Store
 
 STAGES = ("prepare", "normalise", "embed", "classify", "report")
 
@@ -49,7 +53,6 @@ def run(
     **quick: Any,
 ) -> None:
     """Run a study here and write its report."""
-    from stembench.local import run_plan
     from stembench.planner import make_plan
     from stembench.store import Store
     from stembench.study_file import parse_study
@@ -77,16 +80,28 @@ def run(
         if read["text"] is not None:
             common.tell(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.")
     common.hide_texts(plan.study, no_texts)
-    results, failure = run_plan(plan, opened, folder, jobs, redo=redo)
-    common.show(results.summary, folder)
-    if failure:
-        raise failure
+    _run(plan, opened, folder, jobs, redo)
     if not study and "lstm" not in plan.study["classifiers"]:
         classifiers = ",".join([*plan.study["classifiers"], "lstm"])
         options = {**quick, "classifiers": classifiers, "out": out, "jobs": jobs}
         options["store"] = None if store == defaults.STORE else store
         command = _command(options) + " --no-texts" * no_texts
         click.echo(f"To add the LSTM, which takes far longer:\n  {command}")
+
+
+def _run(plan: "Plan", store: "Store", out: Path, jobs: int | None, redo: str | None) -> None:
+    from stembench.local import run_plan
+    from stembench.local.receipt import standing_summary, write_receipt
+
+    if not redo and (summary := standing_summary(plan, store, out)):
+        common.tell(f"0 of {len(plan.tasks)} tasks to run.")
+        common.show(summary, out)
+        return
+    results, failure = run_plan(plan, store, out, jobs, redo=redo)
+    common.show(results.summary, out)
+    if failure:
+        raise failure
+    write_receipt(results, plan, store, out)
 
 
 def _quick_study(options: dict[str, Any]) -> dict[str, Any]:
