@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 COMPILE := $(BIN)/uv pip compile --quiet --generate-hashes --no-header --python-version 3.11
 IMAGES := normalise embed classify classify-gpu report
 
-.PHONY: install demo lint test lock images cluster test-cluster
+.PHONY: install demo lint test bench lock images cluster test-cluster
 
 install: $(INSTALLED)
 
@@ -31,6 +31,10 @@ lint: install
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
+bench: install
+	$(BIN)/pip install --quiet --require-hashes -r requirements/bench.txt
+	$(BIN)/python -m benchmarks.speed $(or $(DATA),$(error name the data: make bench DATA=FOLDER)) $(ROWS)
+
 images:
 	images/build $(REGISTRY)
 
@@ -50,7 +54,7 @@ endif
 lock:
 	$(COMPILE) --universal pyproject.toml --group dev --output-file requirements/dev.txt
 	sed -nE 's/^([a-z0-9._-]+==[^ ]+)( ; python[^\\]*)?.*/\1\2/p' requirements/dev.txt > .venv/versions.txt
-	for group in wheel $(IMAGES); do \
+	for group in wheel bench $(IMAGES); do \
 		$(COMPILE) --universal --no-annotate --group $$group --constraint .venv/versions.txt \
 			--output-file requirements/$$group.txt || exit; \
 	done

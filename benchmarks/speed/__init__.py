@@ -1,0 +1,1 @@
+"""stembench beside what a user would otherwise write. `make bench DATA=FOLDER` runs it."""

@@ -1,0 +1,115 @@
+"""Runs the rows, and prints a Markdown table."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import pandas as pd
+
+from benchmarks.speed import ours, peers, plain
+from benchmarks.speed.meter import Cost, cost
+
+ROWS = ("tokens", "embed", "lstm", "study")
+PREPARING = ["prepare", "normalise"]
+
+Costs = Iterator[tuple[str, Cost]]  # stembench's comes first
+
+
+class Bench:
+    def __init__(self, data: Path, scratch: Path) -> None:
+        self.news = sorted(data.glob("news/*.csv*"))
+        self.imdb = next(data.glob("imdb/*.csv*"))
+        self.scratch, self.store = scratch, scratch / "store"
+        self.base = {
+            "preset": "thesis",
+            "corpus": {"path": str(data / "news"), "text": "content"},
+            "datasets": {"imdb": str(self.imdb)},
+            "embeddings": ["cbow"],
+        }
+        self.one_per_core = self.base | {"methods": [], "seeds": plain.CORES}
+
+    def tokens(self) -> Costs:
+        # A study needs a dataset, but this row is about the corpus.
+        study = self.base | {"datasets": {"few": str(self._reviews(100))}}
+        yield "stembench", cost(ours.stages_job, study, self.scratch / "tokens", PREPARING)
+        yield "Polars", cost(peers.polars_job, self.news)
+        yield "bm25s", cost(peers.bm25s_job, self.news)
+        yield "plain", cost(plain.tokens_job, self.news)
+
+    def embed(self) -> Costs:
+        ours.stages_job(self.one_per_core, self.store, PREPARING)
+        yield "stembench", cost(ours.stages_job, self.one_per_core, self.store, ["embed"])
+        tasks = ours.plan_of(self.one_per_core, self.store).tasks.values()
+        parts = next(task for task in tasks if task.stage == "embed").needs["corpus"]
+        lines = ours.as_lines(parts, self.store, self.scratch / "corpus.txt")
+        yield "plain", cost(plain.embed_job, lines, plain.CORES)
+
+    def lstm(self) -> Costs:
+        ours.stages_job(self.one_per_core, self.store, [*PREPARING, "embed"])
+        yield "stembench", cost(ours.lstm_job, self.one_per_core, self.store)
+        plan = ours.plan_of(self.one_per_core, self.store)
+        needs = plan.tasks[plan.cells[0].key].needs
+        dataset, vectors = (
+            ours.output(needs[role][0], self.store) for role in ("dataset", "vectors")
+        )
+        known = dict(zip(vectors.json("words-0.json"), vectors.array("vectors-0.npy"), strict=True))
+        labels = list(map(str, dataset.array("labels.npy")))
+        lines = ours.as_lines(needs["tokens"], self.store, self.scratch / "reviews.txt")
+        yield "plain", cost(plain.lstm_job, lines, labels, known, plain.CORES)
+
+    def study(self) -> Costs:
+        reviews, corpus, store = self._reviews(10_000), self.news[-1], self.scratch / "study"
+        study = self.base | {
+            "corpus": {"path": str(corpus), "text": "content"},
+            "datasets": {"imdb": str(reviews)},
+            "seeds": 2,
+        }
+        yield "stembench", cost(ours.study_job, study, store)
+        yield "plain", cost(plain.study_job, [corpus], reviews, 2)
+
+        (self.scratch / "study.yaml").write_text(json.dumps(study))
+        again = ["run", "study.yaml", f"--store={store}"]
+        self._command(again)  # the first writes the report
+        yield "stembench, again", self._command(again)
+        yield "stembench --help", self._command(["--help"])
+
+    def _reviews(self, rows: int) -> Path:
+        path = self.scratch / f"reviews-{rows}.csv"
+        pd.read_csv(self.imdb, nrows=rows).to_csv(path, index=False)
+        return path
+
+    def _command(self, arguments: list[str]) -> Cost:
+        start, command = time.monotonic(), [sys.executable, "-m", "stembench", *arguments]
+        subprocess.run(command, cwd=self.scratch, check=True, capture_output=True)
+        return Cost(time.monotonic() - start, 0, None)
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.argument("rows", nargs=-1, type=click.Choice(ROWS))
+def main(data: Path, rows: tuple[str, ...]) -> None:
+    """DATA holds news/*.csv with `content`, and imdb/*.csv with `review` and `sentiment`."""
+    print(f"On {plain.CORES} cores. Ratios are to stembench.\n")
+    print("| Row | Way | Seconds | Ratio | Peak MB | Ratio | Accuracy |\n" + "|---" * 7 + "|")
+    with TemporaryDirectory(prefix="stembench-") as scratch:
+        bench = Bench(data, Path(scratch))
+        for row in rows or ROWS:
+            first = None
+            for way, own in getattr(bench, row)():
+                first = first or own
+                ratios = ["", "", ""]
+                if own.memory:
+                    times, memory = own.seconds / first.seconds, own.memory / first.memory
+                    ratios = [f"{times:.2f}", f"{own.memory / 1e6:,.0f}", f"{memory:.2f}"]
+                accuracy = f"{own.accuracy:.1%}" if own.accuracy else ""
+                cells = [row, way, f"{own.seconds:,.1f}", *ratios, accuracy]
+                print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
