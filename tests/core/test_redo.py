@@ -46,7 +46,7 @@ def test_no_task_ever_outlives_its_inputs(monkeypatch):
 
 
 def test_run_remakes_the_stage_and_keeps_the_chosen_classifiers_in_its_hint(monkeypatch):
-    results = SimpleNamespace(missing=[], summary="", write=lambda out: None)
+    results = SimpleNamespace(files={}, missing=[], summary="", write=lambda out: None)
     no_report = SimpleNamespace(service=lambda name: lambda plan, store: results)
     monkeypatch.setattr("stembench.local.specs", no_report)
     plan, store = run_here(methods=[], folds=None, classifiers="naive-bayes"), Store("store")

@@ -34,7 +34,7 @@ def test_a_data_file_alone_gives_a_report_and_a_study_that_is_then_done():
     assert first.returncode == 0, first.stderr
     assert first.stdout.lstrip().startswith("Use `")
     assert "reviews-report/report.html" in first.stdout
-    assert names_in("reviews-report") == FILES | {"study.yaml", "report-paper"}
+    assert names_in("reviews-report") == FILES | {"study.yaml", "report-paper", ".receipt.json"}
     advice = shlex.split(first.stdout.splitlines()[-1])
     assert advice == ["stembench", "run", "--data", "reviews.csv", "--classifiers", "nbsvm,lstm"]
 
