@@ -54,7 +54,8 @@ def prepare_dataset(workspace: Workspace, tokeniser: Tokeniser) -> Facts:
         groups,
     )
     classes = [examples.names[name] for name in selection.classes]
-    _check_split(workspace, folds, splits.memberships(labels), classes)
+    members = splits.memberships(labels)
+    _check_split(workspace, folds, members, classes)
 
     np.save(out / "labels.npy", labels)
     np.save(out / "folds.npy", folds)
@@ -66,7 +67,7 @@ def prepare_dataset(workspace: Workspace, tokeniser: Tokeniser) -> Facts:
         "rows_read": len(examples.all),
         "dropped": selection.dropped,
         "classes": classes,
-        "class_sizes": splits.memberships(labels).sum(axis=0).tolist(),
+        "class_sizes": members.sum(axis=0).tolist(),
         "folds": [
             {role.name.lower(): int((fold == role).sum()) for role in Role} for fold in folds
         ],

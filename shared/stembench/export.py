@@ -17,8 +17,6 @@ from stembench.store import Store
 from stembench.study import Cleaning
 from stembench.workspace import Output
 
-Json = dict[str, Any]
-
 
 def choose(plan: Plan, store: Store, named: dict[str, str]) -> Cell:
     """The first seed's run of what is named. The report's advice settles what is not."""
