@@ -33,7 +33,8 @@ SPECS = (
         Embedding(
             name,
             f"stembench_embed.word2vec:{name}",
-            libraries=("gensim",),
+            version=2,
+            libraries=("numba",),
             section="word2vec",
             settings=Word2VecSettings,
         )

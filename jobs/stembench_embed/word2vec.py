@@ -1,68 +1,20 @@
-"""CBOW and Skip-gram, through gensim."""
+"""CBOW and Skip-gram with negative sampling, straight from stored token ids."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from itertools import chain
 
-from gensim.models.word2vec import MAX_WORDS_IN_BATCH, Word2Vec
+import numpy as np
+from joblib import Parallel, delayed
 
-from stembench.workspace import Facts, Progress
-from stembench_embed.corpus import Corpus
+from stembench.workspace import Array, Progress
+from stembench_embed.corpus import LONGEST, Corpus, passes_for
+from stembench_embed.descent import descent, zeros
+from stembench_embed.odds import odds_of
 from stembench_embed.spec import Word2VecSettings
 from stembench_embed.vectors import Vectors
 
-TOKENS_TO_TRAIN_ON = 50_000_000
-FEWEST_PASSES, MOST_PASSES = 5, 25
-
-
-def passes_for(tokens: int) -> int:
-    return max(FEWEST_PASSES, min(MOST_PASSES, round(TOKENS_TO_TRAIN_ON / tokens)))
-
-
-class Sentences:
-    """A corpus in pieces that gensim trains whole: it silently ignores a longer one's end."""
-
-    def __init__(self, texts: Iterable[list[str]], total: int, progress: Progress) -> None:
-        self._texts, self._total, self._progress = texts, total, progress
-        self._given = 0
-        self.error: Exception | None = None
-
-    def __iter__(self) -> Iterator[list[str]]:
-        try:
-            for text in self._texts:
-                for start in range(0, len(text), MAX_WORDS_IN_BATCH):
-                    yield text[start : start + MAX_WORDS_IN_BATCH]
-                self._given += len(text)
-                self._progress(self._given / self._total)
-        except Exception as error:  # raised in gensim's thread, it would hang the training
-            self.error = error
-
-
-def fit(
-    kind: type[Word2Vec],
-    options: dict[str, Any],
-    corpus: Corpus,
-    counts: dict[str, int],
-    settings: Word2VecSettings,
-    progress: Progress,
-) -> tuple[Any, Facts]:
-    tokens = sum(counts.values())
-    epochs = settings.epochs or passes_for(tokens)
-    model = kind(
-        vector_size=settings.dimensions,
-        window=settings.window,
-        min_count=settings.min_count,
-        negative=settings.negative,
-        sample=settings.sample,
-        alpha=settings.learning_rate,
-        **options,
-    )
-    model.build_vocab_from_freq(counts)
-    sentences = Sentences(corpus, tokens * epochs, progress)
-    trained, _ = model.train(sentences, total_words=tokens, epochs=epochs)
-    if sentences.error:
-        raise sentences.error
-    return model, {"tokens": tokens, "epochs": epochs, "tokens_trained": int(trained)}
+LAST_RATE = 0.0001
 
 
 def train(
@@ -73,10 +25,49 @@ def train(
     progress: Progress,
     skipgram: bool,
 ) -> Vectors:
-    options = {"sg": int(skipgram), "seed": seed, "workers": threads}
     counts = corpus.counts(settings.min_count)
-    model, facts = fit(Word2Vec, options, corpus, counts, settings, progress)
-    return Vectors(list(model.wv.index_to_key), model.wv.vectors, facts)
+    tokens, dimensions = sum(counts.values()), settings.dimensions
+    epochs = settings.epochs or passes_for(tokens)
+    counts = {word: count for word, count in counts.items() if count >= settings.min_count}
+    numbers = {word: number for number, word in enumerate(counts)}
+    odds = odds_of(np.array(list(counts.values())), settings.sample)
+
+    random = np.random.default_rng(seed)
+    inputs, outputs = zeros(len(counts), dimensions), zeros(len(counts), dimensions)
+    random.random(dtype=np.float32, out=inputs)
+    inputs -= 0.5
+    inputs *= 2 / dimensions
+    inputs[:, dimensions:] = 0
+    descend = descent(inputs.shape[1], settings.negative, skipgram)
+
+    def steps() -> Iterator[tuple[Array, Array, np.float32, int]]:
+        given = 0
+        for batch in _batches(chain.from_iterable(corpus.numbered(numbers) for _ in range(epochs))):
+            ids, lengths = np.concatenate(batch), np.array(list(map(len, batch)))
+            rate = np.interp(given, [0, tokens * epochs], [settings.learning_rate, LAST_RATE])
+            yield ids, lengths, np.float32(rate), int(random.integers(1 << 32))
+            given += len(ids)
+            progress(given / (tokens * epochs))
+
+    # Threads write to the same vectors with no lock, as in every word2vec.
+    each = Parallel(threads, backend="threading", return_as="generator")(
+        delayed(descend)(inputs, outputs, odds, settings.window, *step, zeros(2, dimensions))
+        for step in steps()
+    )
+    facts = {"tokens": tokens, "epochs": epochs, "tokens_trained": sum(each)}
+    return Vectors(list(counts), inputs[:, :dimensions], facts)
+
+
+def _batches(sentences: Iterable[Array]) -> Iterator[list[Array]]:
+    batch: list[Array] = []
+    size = 0
+    for sentence in sentences:
+        if size + len(sentence) > LONGEST:
+            yield batch
+            batch, size = [], 0
+        batch.append(sentence)
+        size += len(sentence)
+    yield batch
 
 
 cbow = partial(train, skipgram=False)

@@ -8,7 +8,9 @@ from stembench.folds import Role
 from stembench.store import Store
 from stembench.task_runner import run_task
 from stembench_embed import word2vec
-from stembench_embed.spec import Word2VecSettings
+from stembench_embed.corpus import passes_for
+from stembench_embed.fasttext import fasttext
+from stembench_embed.spec import FastTextSettings
 from tests.helpers import outputs, plan_of, reviews, write_csv
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -53,9 +55,10 @@ def test_corpus_documents_that_are_test_texts_are_skipped():
     assert vectors.facts["test_texts_skipped"] == 20
 
 
-def test_every_token_of_a_long_document_is_trained():
+@pytest.mark.parametrize("embedding", ["cbow", "fasttext"])
+def test_every_token_of_a_long_document_is_trained(embedding):
     Path("corpus.txt").write_text("many words on one line " * 7000)
-    _, vectors = embedded(corpus="corpus.txt")
+    _, vectors = embedded(corpus="corpus.txt", embeddings=embedding, fasttext=EVERY_WORD)
     assert vectors.facts["sets"][0]["tokens_trained"] == 35_000
 
 
@@ -77,7 +80,7 @@ def test_each_seed_and_model_gives_other_vectors():
 
 
 def test_a_smaller_corpus_gets_more_passes():
-    assert [word2vec.passes_for(n) for n in (10**4, 2 * 10**6, 10**9)] == [25, 25, 5]
+    assert [passes_for(n) for n in (10**4, 2 * 10**6, 10**9)] == [25, 25, 5]
 
 
 def test_a_corpus_too_small_for_any_vector_is_bad_input():
@@ -85,13 +88,20 @@ def test_a_corpus_too_small_for_any_vector_is_bad_input():
         embedded(word2vec={"min_count": 10**6})
 
 
-def test_a_read_that_fails_during_training_fails_the_task():
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("train", [word2vec.cbow, fasttext])
+def test_a_read_that_fails_during_training_fails_the_task(train, threads):
     class Unreadable:
         def counts(self, min_count):
             return {"word": 10}
 
-        def __iter__(self):
+        def spelt(self, *_):
+            yield from ()
             raise OSError("the disk went away")
 
+        def numbered(self, numbers):
+            yield from [np.zeros(5000, np.int32)] * 20
+            yield from self.spelt()
+
     with pytest.raises(OSError, match="went away"):
-        word2vec.cbow(Unreadable(), Word2VecSettings(epochs=1), 1, 1, print)
+        train(Unreadable(), FastTextSettings(epochs=1), 1, threads, print)
