@@ -8,11 +8,10 @@ import numpy as np
 import tensorflow as tf
 
 from stembench.workspace import Array
-from stembench_classify import recurrence
 from stembench_classify.problem import Problem
 from stembench_classify.sequences import PADDING, Encoder, batches
 
-SCORING_BATCH = 256
+SCORING_BATCH = 128
 
 # From the vectors' dimensions, a layer that gives a state for a text or for each of its tokens.
 Reader = Callable[[int], keras.Layer]
@@ -42,11 +41,24 @@ def _pool(states: Any, rows: Any) -> Any:
     return keras.ops.max(keras.ops.where(real, states, -1.0), axis=1)
 
 
-def for_training(model: keras.Model, one_core: bool) -> Callable[[tf.Tensor], tf.Tensor]:
-    """The model or, for an LSTM on one core, a quicker way to the same result."""
-    embedding, reader, dense = _parts(model)
+def _states(
+    vectors_of: Callable[[tf.Tensor], tf.Tensor],
+    reader: keras.Layer,
+    rows: tf.Tensor,
+    one_core: bool,
+) -> tf.Tensor:
+    """An LSTM on one core has a quicker way to the same result."""
     if one_core and isinstance(reader, keras.layers.LSTM):
-        return lambda rows: dense(_pool(recurrence.read(embedding, reader, rows), rows))
+        from stembench_classify import recurrence  # the GPU image lacks its compiler
+
+        return recurrence.read(vectors_of, reader, rows)
+    return reader(vectors_of(rows))
+
+
+def for_training(model: keras.Model, one_core: bool) -> Callable[[tf.Tensor], tf.Tensor]:
+    embedding, reader, dense = _parts(model)
+    if isinstance(reader, keras.layers.LSTM):  # it has no dropout
+        return lambda rows: dense(_pool(_states(embedding, reader, rows, one_core), rows))
     return lambda rows: model(rows, training=True)
 
 
@@ -56,7 +68,7 @@ def _parts(model: keras.Model) -> list[keras.Layer]:
 
 
 def scorer(
-    model: keras.Model, encoder: Encoder, binary: bool
+    model: keras.Model, encoder: Encoder, binary: bool, one_core: bool = False
 ) -> Callable[[list[Array], list[str]], Array]:
     """Scores texts of indexes into any list of words."""
     embedding, reader, dense = _parts(model)
@@ -64,9 +76,13 @@ def scorer(
 
     def forward(rows: tf.Tensor, guessed: tf.Tensor) -> tf.Tensor:
         """The model, as if its embedding went on with the vectors guessed for new words."""
-        own = embedding(tf.minimum(rows, size - 1))
-        new = tf.gather(tf.pad(guessed, [[1, 0], [0, 0]]), tf.maximum(rows - size + 1, 0))
-        return dense(_pool(reader(tf.where(rows[..., None] < size, own, new)), rows))
+
+        def vectors_of(some: tf.Tensor) -> tf.Tensor:
+            own = embedding(tf.minimum(some, size - 1))
+            new = tf.gather(tf.pad(guessed, [[1, 0], [0, 0]]), tf.maximum(some - size + 1, 0))
+            return tf.where(some[..., None] < size, own, new)
+
+        return dense(_pool(_states(vectors_of, reader, rows, one_core), rows))
 
     signature = [tf.TensorSpec((None, None), tf.int32), tf.TensorSpec((None, dimensions))]
     traced = tf.function(forward, input_signature=signature, autograph=False)

@@ -43,7 +43,7 @@ def train(
     epochs = settings.epochs or epochs_for(steps)
     model = build(matrix, problem, reader, settings.train_vectors, dropout)
     step = _step(model, problem, settings, steps * epochs)
-    score_ids = scorer(model, encoder, problem.binary)
+    score_ids = scorer(model, encoder, problem.binary, _on_one_core(problem))
 
     def score(unseen: list[Array]) -> Array:
         return score_ids(unseen, problem.words)
@@ -103,6 +103,10 @@ def _start(problem: Problem) -> str:
     return "gpu" if has_gpu else "cpu"
 
 
+def _on_one_core(problem: Problem) -> bool:
+    return problem.threads == 1 and not tf.config.list_physical_devices("GPU")
+
+
 def _step(model: keras.Model, problem: Problem, settings: NetworkSettings, steps: int) -> Any:
     """A training step, traced once for batches of any shape."""
     rate = settings.learning_rate
@@ -110,8 +114,7 @@ def _step(model: keras.Model, problem: Problem, settings: NetworkSettings, steps
         keras.optimizers.schedules.CosineDecay(rate, steps) if settings.decay else rate
     )
     optimiser.build(model.trainable_weights)
-    one_core = problem.threads == 1 and not tf.config.list_physical_devices("GPU")
-    forward = for_training(model, one_core)
+    forward = for_training(model, _on_one_core(problem))
 
     def losses(labels: tf.Tensor, odds: tf.Tensor) -> tf.Tensor:
         if problem.binary or problem.multi_label:

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from stembench_classify import recurrence
+from stembench_classify import gates, recurrence
 
 
 @pytest.mark.parametrize("every_state", [True, False])
@@ -32,3 +32,8 @@ def test_the_fast_loop_gives_the_outputs_and_gradients_of_keras(every_state):
         expected = results(lambda rows: lstm(embedding(rows)), rows, mix)
         for ours, theirs in zip(fast(rows, mix), expected, strict=True):
             np.testing.assert_allclose(ours, theirs, atol=1e-5, rtol=1e-4)
+
+
+def test_the_compiled_tanh_is_as_good_as_a_float():
+    values = np.float32([*np.linspace(-12, 12, 5001), 1e-20, -1e30, np.inf, np.nan])
+    np.testing.assert_allclose(list(map(gates.tanh, values)), np.tanh(values), rtol=1e-6)
