@@ -11,7 +11,6 @@ from stembench import tokens
 from stembench.errors import BadInput
 from stembench.workspace import Array, Output
 
-
 RARE = -1  # the number of a word that gets no vector
 LONGEST = 10_000  # tokens that are trained at once. gensim would ignore any more.
 TOKENS_TO_TRAIN_ON = 50_000_000

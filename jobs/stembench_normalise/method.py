@@ -65,6 +65,14 @@ class Method:
     def __call__(self, text: Text) -> Tokens:
         return self._run(text, len(self.steps))[-1]
 
+    def forms(self, words: list[str]) -> list[Tokens]:
+        """What each word becomes, if the method works on words."""
+        first, *others = (function for function in self._functions if function)
+        forms = list(map(first, words))
+        for function in others:
+            forms = [[new for word in form for new in function(word)] for form in forms]
+        return forms
+
     def traced(self, text: Text) -> tuple[Tokens, Array]:
         """The tokens and, for each, how many baseline tokens follow the one that it came from."""
         stages = self._run(text, len(self.steps))

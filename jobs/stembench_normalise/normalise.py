@@ -5,23 +5,28 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import lru_cache
 from itertools import compress, count, repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from stembench import tokens
 from stembench.folds import Role
+from stembench.methods import steps_of
 from stembench.tokens import ArrayWriter
 from stembench.workspace import Facts, Output, Workspace, in_fold, save_json
 from stembench_normalise.method import Method, Text
+from stembench_normalise.slim_nltk import import_nltk
 
 Place = Callable[[str], Path]
 
 
 def normalise(workspace: Workspace) -> Facts:
     prepared, settings = workspace.input("prepared"), workspace.settings
-    method = Method(settings["method"], settings["language"], settings.get("cleaning", {}))
+    cleaning = frozenset(settings.get("cleaning", {}).items())
+    method = _method(settings["method"], settings["language"], cleaning)
     shutil.copyfile(prepared.path("fingerprints.npy"), workspace.out / "fingerprints.npy")
     if not method.learns:
         return _apply(method, prepared, workspace.out.joinpath)
@@ -39,9 +44,17 @@ def normalise(workspace: Workspace) -> Facts:
     return facts[0] | {"sets": len(facts)}
 
 
+@lru_cache(maxsize=1)
+def _method(name: str, language: str, cleaning: frozenset[tuple[str, Any]]) -> Method:
+    """Kept for the next task, as it remembers each word's form, and files share most words."""
+    if any("nltk" in step.libraries for step in steps_of(name)):
+        import_nltk()
+    return Method(name, language, dict(cleaning))
+
+
 def _apply(method: Method, prepared: Output, place: Place) -> Facts:
     if method.works_on_words:
-        forms = [method(Text("", [word])) for word in prepared.json("words.json")]
+        forms = method.forms(prepared.json("words.json"))
         if all(len(form) == 1 for form in forms):
             return _renumber([form for [form] in forms], prepared, place)
     return _text_by_text(method, prepared, place)

@@ -109,10 +109,7 @@ def _trained(
         new = Task(**task.model_dump() | changes)
         plan.tasks[new.key] = new
         with Display(plan, quiet=False) as display:
-            scheduler = Scheduler(plan, store, 1, display, None)
-            others = {task.key for task in scheduler.pending(skip=set())} - {new.key}
-            for failure in scheduler.run(skip=others).values():
-                raise failure
+            Scheduler(plan, store, 1, display, None).finish({new.key})
         return new
 
     if "chosen" not in output(task.key).facts["folds"][0]:

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -68,3 +71,21 @@ def test_a_step_that_learns_sees_no_test_row_of_the_fold(here, monkeypatch):
     texts = [words[ids].tolist() for ids in tokens.texts(dataset)]
     for fold, given in zip(dataset.array("folds.npy"), seen, strict=True):
         assert given == [texts[row] for row in np.flatnonzero(fold != Role.TEST)]
+
+
+@pytest.mark.parametrize("name", ["none", "porter", "stopwords+snowball", "lemma+truncate-3"])
+def test_a_vocabulary_s_forms_are_what_each_word_becomes_in_a_text(name):
+    method, words = Method(name, "english", {}), ["the", "ponies", "were", "running", "don't"]
+    assert method.works_on_words
+    assert method.forms(words) == [method(method.text(word)) for word in words]
+
+
+def test_nltk_starts_without_scipy_which_can_still_be_imported():
+    script = """
+import sys
+from stembench_normalise.slim_nltk import import_nltk
+import_nltk()
+assert "nltk.stem" in sys.modules and not {"scipy", "sklearn"} & sys.modules.keys()
+import scipy.sparse
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -72,6 +72,11 @@ class Scheduler:
                 self.running, self.idle = {}, []
         return self.failed
 
+    def finish(self, keys: set[str]) -> None:
+        """Run these tasks and no others, and raise any failure."""
+        for failure in self.run({task.key for task in self.pending(set())} - keys).values():
+            raise failure
+
     def _save_plan(self) -> str:
         """Saving renews the plan's time, which is how `gc` knows of a run."""
         self.saved = time.monotonic()
@@ -92,10 +97,10 @@ class Scheduler:
     def _next_ready(self) -> Task | None:
         unfinished = [*self.waiting, *self.running.values()]
         keys = {task.key for task in unfinished}
-        # Nothing else starts until every input has proved good.
+        # No training starts until every input has proved good.
         preparing = any(task.stage == "prepare" for task in unfinished)
         for task in self.waiting:
-            held_back = preparing and task.stage != "prepare"
+            held_back = preparing and task.stage not in ("prepare", "normalise")
             if not held_back and keys.isdisjoint(task.needed):
                 return task
         return None
@@ -139,12 +144,14 @@ class Scheduler:
             self.reported = time.monotonic()
 
 
-def _turn(task: Task) -> tuple[bool, int]:
-    """Quick tasks come first, and of the inputs the largest, as all else waits for the last.
+def _turn(task: Task) -> tuple[bool, int, bool, bool, int]:
+    """Quick tasks come first, and then a seed at a time, so that an early report has every method.
 
-    Otherwise the plan's order finishes one seed before the next.
+    Within those the longest start first, so that no core waits long for another at the end.
     """
-    return task.is_slow, -sum(file.size for files in task.files.values() for file in files)
+    seed, embedding = task.settings.get("seed", 0), task.settings.get("embedding")
+    size = sum(file.size for files in task.files.values() for file in files)
+    return task.is_slow, seed, task.stage == "classify", embedding == "cbow", -size
 
 
 def _without(tasks: list[Task], keys: set[str]) -> list[Task]:
