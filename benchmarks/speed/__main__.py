@@ -11,10 +11,12 @@ from tempfile import TemporaryDirectory
 import click
 import pandas as pd
 
-from benchmarks.speed import ours, peers, plain
+from benchmarks.speed import ours, peers, plain, probe
 from benchmarks.speed.meter import Cost, cost
+from stembench.folds import Role
 
 ROWS = ("tokens", "embed", "lstm", "study")
+REVIEWS = 10_000
 PREPARING = ["prepare", "normalise"]
 
 Costs = Iterator[tuple[str, Cost]]  # stembench's comes first
@@ -28,7 +30,7 @@ class Bench:
         self.base = {
             "preset": "thesis",
             "corpus": {"path": str(data / "news"), "text": "content"},
-            "datasets": {"imdb": str(self.imdb)},
+            "datasets": {"imdb": str(self._reviews(REVIEWS))},
             "embeddings": ["cbow"],
         }
         self.one_per_core = self.base | {"methods": [], "seeds": plain.CORES}
@@ -43,30 +45,35 @@ class Bench:
 
     def embed(self) -> Costs:
         ours.stages_job(self.one_per_core, self.store, PREPARING)
-        yield "stembench", cost(ours.stages_job, self.one_per_core, self.store, ["embed"])
-        tasks = ours.plan_of(self.one_per_core, self.store).tasks.values()
-        parts = next(task for task in tasks if task.stage == "embed").needs["corpus"]
-        lines = ours.as_lines(parts, self.store, self.scratch / "corpus.txt")
-        yield "plain", cost(plain.embed_job, lines, plain.CORES)
+        plan = ours.plan_of(self.one_per_core, self.store)
+        embeds = [task for task in plan.tasks.values() if task.stage == "embed"]
+        reviews = ours.output(plan.datasets["imdb"], self.store)
+
+        own = cost(ours.stages_job, self.one_per_core, self.store, ["embed"])
+        tables = [ours.vectors(task.key, self.store) for task in embeds]
+        yield "stembench", own._replace(accuracy=probe.accuracy(reviews, tables))
+
+        lines = ours.as_lines(embeds[0].needs["corpus"], self.store, self.scratch / "corpus.txt")
+        own = cost(plain.embed_job, lines, plain.CORES)
+        tables = [plain.saved_vectors(lines, seed) for seed in range(plain.CORES)]
+        yield "plain", own._replace(accuracy=probe.accuracy(reviews, tables))
 
     def lstm(self) -> Costs:
         ours.stages_job(self.one_per_core, self.store, [*PREPARING, "embed"])
         yield "stembench", cost(ours.lstm_job, self.one_per_core, self.store)
         plan = ours.plan_of(self.one_per_core, self.store)
         needs = plan.tasks[plan.cells[0].key].needs
-        dataset, vectors = (
-            ours.output(needs[role][0], self.store) for role in ("dataset", "vectors")
-        )
-        known = dict(zip(vectors.json("words-0.json"), vectors.array("vectors-0.npy"), strict=True))
+        dataset = ours.output(plan.datasets["imdb"], self.store)
+        known = ours.vectors(needs["vectors"][0], self.store)
         labels = list(map(str, dataset.array("labels.npy")))
+        tested = dataset.array("folds.npy")[0] == Role.TEST
         lines = ours.as_lines(needs["tokens"], self.store, self.scratch / "reviews.txt")
-        yield "plain", cost(plain.lstm_job, lines, labels, known, plain.CORES)
+        yield "plain", cost(plain.lstm_job, lines, labels, tested, known, plain.CORES)
 
     def study(self) -> Costs:
-        reviews, corpus, store = self._reviews(10_000), self.news[-1], self.scratch / "study"
+        reviews, corpus, store = self._reviews(REVIEWS), self.news[-1], self.scratch / "study"
         study = self.base | {
             "corpus": {"path": str(corpus), "text": "content"},
-            "datasets": {"imdb": str(reviews)},
             "seeds": 2,
         }
         yield "stembench", cost(ours.study_job, study, store)

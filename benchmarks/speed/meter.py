@@ -12,7 +12,7 @@ import psutil
 
 class Cost(NamedTuple):
     seconds: float
-    memory: int  # the peak of the processes' sum
+    memory: int  # the peak of the processes' sum, with each shared page counted once
     accuracy: float | None
 
 
@@ -20,8 +20,8 @@ def cost(job: Callable[..., float | None], *arguments: Any) -> Cost:
     start, peak = time.monotonic(), 0
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         future = pool.submit(job, *arguments)
-        while not wait([future], 0.2).done:
+        while not wait([future], 0.5).done:
             with suppress(psutil.Error):
                 family = psutil.Process().children(recursive=True)
-                peak = max(peak, sum(process.memory_info().rss for process in family))
+                peak = max(peak, sum(process.memory_full_info().pss for process in family))
         return Cost(time.monotonic() - start, peak, future.result())

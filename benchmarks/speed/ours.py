@@ -19,12 +19,9 @@ Json = dict[str, Any]
 
 def stages_job(study: Json, store: Path, stages: list[str]) -> None:
     plan = plan_of(study, store)
-    with Display(plan, quiet=True) as display:
-        scheduler = Scheduler(plan, Store(store), None, display, None)
-        later = {task.key for task in scheduler.pending(set()) if task.stage not in stages}
-        for failure in scheduler.run(later).values():
-            raise failure
     wanted = {key for key, task in plan.tasks.items() if task.stage in stages}
+    with Display(plan, quiet=True) as display:
+        Scheduler(plan, Store(store), None, display, None).finish(wanted)
     assert Store(store).manifests(wanted).keys() == wanted, "a stage was timed, but did not run"
 
 
@@ -51,6 +48,11 @@ def output(key: str, store: Path) -> Output:
     manifest = opened.manifest(key)
     assert manifest is not None
     return Output(opened, manifest, store)
+
+
+def vectors(key: str, store: Path) -> dict[str, Any]:
+    embedded = output(key, store)
+    return dict(zip(embedded.json("words-0.json"), embedded.array("vectors-0.npy"), strict=True))
 
 
 def as_lines(keys: list[str], store: Path, path: Path) -> Path:

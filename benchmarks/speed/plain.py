@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, compress
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -57,15 +57,12 @@ def vectors(corpus: Tokens, seed: int) -> Any:
     return Word2Vec(corpus, vector_size=300, window=5, min_count=5, workers=CORES, seed=seed).wv
 
 
-def accuracy(texts: Tokens, labels: list[str], known: Any, seed: int) -> float:
+def accuracy(texts: Tokens, labels: list[str], tested: Any, known: Any, seed: int) -> float:
     import keras
-    from sklearn.model_selection import train_test_split
 
     keras.utils.set_random_seed(seed)
     truth = np.array(labels) == max(labels)
-    train, test, train_truth, test_truth = train_test_split(
-        texts, truth, test_size=0.2, random_state=42
-    )
+    train, test = list(compress(texts, ~tested)), list(compress(texts, tested))
     common = Counter(chain.from_iterable(train)).most_common(5000)
     rows = {word: row for row, (word, _) in enumerate(common, 1)}
     matrix = np.zeros((len(rows) + 1, 300), np.float32)
@@ -79,8 +76,8 @@ def accuracy(texts: Tokens, labels: list[str], known: Any, seed: int) -> float:
     embedding = keras.layers.Embedding(*matrix.shape, weights=matrix, trainable=False)
     model = keras.Sequential([embedding, keras.layers.LSTM(128), keras.layers.Dense(1, "sigmoid")])
     model.compile("adam", "binary_crossentropy", metrics=["accuracy"])
-    model.fit(padded(train), train_truth, 128, epochs=6, validation_split=0.1, verbose=0)
-    return float(model.evaluate(padded(test), test_truth, 128, verbose=0)[1])
+    model.fit(padded(train), truth[~tested], 128, epochs=6, validation_split=0.1, verbose=0)
+    return float(model.evaluate(padded(test), truth[tested], 128, verbose=0)[1])
 
 
 def tokens_job(corpus: list[Path]) -> None:
@@ -91,20 +88,30 @@ def embed_job(lines: Path, seeds: int) -> None:
     with lines.open(encoding="utf-8") as file:
         corpus = [line.split() for line in file]
     for seed in range(seeds):
-        vectors(corpus, seed)
+        vectors(corpus, seed).save(f"{lines}.{seed}")
 
 
-def lstm_job(lines: Path, labels: list[str], known: dict[str, Any], seeds: int) -> float:
+def saved_vectors(lines: Path, seed: int) -> dict[str, Any]:
+    from gensim.models import KeyedVectors
+
+    saved = KeyedVectors.load(f"{lines}.{seed}")
+    return dict(zip(saved.index_to_key, saved.vectors, strict=True))
+
+
+def lstm_job(
+    lines: Path, labels: list[str], tested: Any, known: dict[str, Any], seeds: int
+) -> float:
     texts = [line.split() for line in lines.read_text(encoding="utf-8").split("\n")[:-1]]
-    return float(np.mean([accuracy(texts, labels, known, seed) for seed in range(seeds)]))
+    return float(np.mean([accuracy(texts, labels, tested, known, seed) for seed in range(seeds)]))
 
 
 def study_job(corpus: list[Path], dataset: Path, seeds: int) -> float:
     methods, labels = ("none", *METHODS), read([dataset], "sentiment")
     corpora = normalised(read(corpus, "content"), methods)
     reviews = normalised(read([dataset], "review"), methods)
+    tested = np.random.default_rng(42).permutation(len(labels)) < len(labels) / 5
     scores = [
-        accuracy(texts, labels, vectors(own, seed), seed)
+        accuracy(texts, labels, tested, vectors(own, seed), seed)
         for own, texts in zip(corpora, reviews, strict=True)
         for seed in range(seeds)
     ]
