@@ -46,8 +46,9 @@ def _rows(corpus: Path, dataset: Path, store: Path) -> Iterator[list[Any]]:
     }
     plan = plan_of(study, store)
     for key, task in plan.tasks.items():
-        # The baseline and a second LSTM would only repeat a row.
-        if "none" not in task.name.split() and "lstm skipgram" not in task.name:
+        if task.name in ("normalise imdb none", "classify imdb none nbsvm"):
+            cost(_run, task, store)  # so that the report has a pair to judge
+        elif "none" not in task.name.split() and "lstm skipgram" not in task.name:  # repeats
             seconds = cost(_run, task, store).seconds
             manifest = Store(store).manifest(key)
             assert manifest is not None

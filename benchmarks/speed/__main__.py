@@ -64,7 +64,9 @@ class Bench:
         plan = ours.plan_of(self.one_per_core, self.store)
         needs = plan.tasks[plan.cells[0].key].needs
         dataset = ours.output(plan.datasets["imdb"], self.store)
-        known = ours.vectors(needs["vectors"][0], self.store)
+        words = dataset.json("words.json")
+        table = ours.vectors(needs["vectors"][0], self.store)
+        known = {word: table[word] for word in words if word in table}  # sending all takes time
         labels = list(map(str, dataset.array("labels.npy")))
         tested = dataset.array("folds.npy")[0] == Role.TEST
         lines = ours.as_lines(needs["tokens"], self.store, self.scratch / "reviews.txt")
@@ -105,7 +107,7 @@ def main(data: Path, rows: tuple[str, ...]) -> None:
     print("| Row | Way | Seconds | Ratio | Peak MB | Ratio | Accuracy |\n" + "|---" * 7 + "|")
     with TemporaryDirectory(prefix="stembench-") as scratch:
         bench = Bench(data, Path(scratch))
-        for row in rows or ROWS:
+        for row in sorted(set(rows or ROWS), key=ROWS.index):  # `lstm` would do `embed`'s work
             first = None
             for way, own in getattr(bench, row)():
                 first = first or own

@@ -6,11 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.speed import plain
+from stembench_normalise.slim_nltk import import_nltk
 
 
 def _forms(words: list[str]) -> Iterator[list[str]]:
     import Stemmer
 
+    import_nltk()  # as quickly as stembench does
     for algorithm in ("porter", "english"):
         yield Stemmer.Stemmer(algorithm).stemWords(words)
     for method in ("lancaster", "lemma-noun"):  # PyStemmer lacks these

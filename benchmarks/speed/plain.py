@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 CORES = len(os.sched_getaffinity(0))
 METHODS = ("porter", "lancaster", "snowball", "lemma-noun")
@@ -21,6 +20,8 @@ Tokens = list[list[str]]
 
 
 def read(files: list[Path], column: str) -> list[str]:
+    import pandas as pd
+
     return [text for file in files for text in pd.read_csv(file)[column]]
 
 

@@ -46,19 +46,22 @@ def _states(
     reader: keras.Layer,
     rows: tf.Tensor,
     one_core: bool,
+    learning: bool,
 ) -> tf.Tensor:
     """An LSTM on one core has a quicker way to the same result."""
     if one_core and isinstance(reader, keras.layers.LSTM):
         from stembench_classify import recurrence  # the GPU image lacks its compiler
 
-        return recurrence.read(vectors_of, reader, rows)
+        return recurrence.read(vectors_of, reader, rows, learning)
     return reader(vectors_of(rows))
 
 
 def for_training(model: keras.Model, one_core: bool) -> Callable[[tf.Tensor], tf.Tensor]:
     embedding, reader, dense = _parts(model)
     if isinstance(reader, keras.layers.LSTM):  # it has no dropout
-        return lambda rows: dense(_pool(_states(embedding, reader, rows, one_core), rows))
+        return lambda rows: dense(
+            _pool(_states(embedding, reader, rows, one_core, learning=True), rows)
+        )
     return lambda rows: model(rows, training=True)
 
 
@@ -82,7 +85,7 @@ def scorer(
             new = tf.gather(tf.pad(guessed, [[1, 0], [0, 0]]), tf.maximum(some - size + 1, 0))
             return tf.where(some[..., None] < size, own, new)
 
-        return dense(_pool(_states(vectors_of, reader, rows, one_core), rows))
+        return dense(_pool(_states(vectors_of, reader, rows, one_core, learning=False), rows))
 
     signature = [tf.TensorSpec((None, None), tf.int32), tf.TensorSpec((None, dimensions))]
     traced = tf.function(forward, input_signature=signature, autograph=False)

@@ -1,8 +1,9 @@
-"""word2vec's inner loop, compiled. It makes gensim's updates, and a test holds it to them.
+"""word2vec's inner loop, compiled. A test holds its updates to gensim's.
 
 gensim calls BLAS three times for each row that it touches, and waits for each row to come from
 memory. Here the rows' width is known to the compiler, three rows are read in one pass, and the
-next example's rows are fetched meanwhile.
+next example's rows are fetched meanwhile. So a negative sample that is drawn twice for one example
+is scored twice before it moves, where gensim moves it in between.
 """
 
 from collections.abc import Callable
@@ -79,6 +80,7 @@ def descent(width: int, negative: int, skipgram: bool) -> Callable[..., int]:
         slopes: Array,
         error: Array,
     ) -> None:
+        """Move the targets' `rows`, and leave in `error` how the context should move."""
         for k in range(0, padded, 3):
             a, b, c = rows[k], rows[k + 1], rows[k + 2]
             x = y = z = float32(0)

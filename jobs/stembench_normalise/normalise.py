@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from stembench import tokens
+from stembench import specs, tokens
 from stembench.folds import Role
 from stembench.methods import steps_of
 from stembench.tokens import ArrayWriter
@@ -25,8 +25,7 @@ Place = Callable[[str], Path]
 
 def normalise(workspace: Workspace) -> Facts:
     prepared, settings = workspace.input("prepared"), workspace.settings
-    cleaning = frozenset(settings.get("cleaning", {}).items())
-    method = _method(settings["method"], settings["language"], cleaning)
+    method = _method(settings["method"], settings["language"], settings.get("cleaning", {}))
     shutil.copyfile(prepared.path("fingerprints.npy"), workspace.out / "fingerprints.npy")
     if not method.learns:
         return _apply(method, prepared, workspace.out.joinpath)
@@ -44,12 +43,18 @@ def normalise(workspace: Workspace) -> Facts:
     return facts[0] | {"sets": len(facts)}
 
 
-@lru_cache(maxsize=1)
-def _method(name: str, language: str, cleaning: frozenset[tuple[str, Any]]) -> Method:
-    """Kept for the next task, as it remembers each word's form, and files share most words."""
+def _method(name: str, language: str, cleaning: dict[str, Any]) -> Method:
+    if any(step.is_plug_in for step in specs.every(specs.Step).values()):
+        return Method(name, language, cleaning)  # its step may hold state, or need all of NLTK
     if any("nltk" in step.libraries for step in steps_of(name)):
         import_nltk()
-    return Method(name, language, dict(cleaning))
+    return _kept(name, language, **cleaning)
+
+
+@lru_cache(maxsize=1)
+def _kept(name: str, language: str, /, **cleaning: Any) -> Method:
+    """Kept for the next task, as it remembers each word's form, and files share most words."""
+    return Method(name, language, cleaning)
 
 
 def _apply(method: Method, prepared: Output, place: Place) -> Facts:

@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import keras
 import numpy as np
 import pytest
@@ -22,7 +25,9 @@ def test_the_fast_loop_gives_the_outputs_and_gradients_of_keras(every_state):
         return [states, *map(tf.convert_to_tensor, tape.gradient(loss, weights))]
 
     fast = tf.function(
-        lambda rows, mix: results(lambda rows: recurrence.read(embedding, lstm, rows), rows, mix),
+        lambda rows, mix: results(
+            lambda rows: recurrence.read(embedding, lstm, rows, True), rows, mix
+        ),
         input_signature=[tf.TensorSpec((None, None), tf.int32), tf.TensorSpec(None)],
         autograph=False,
     )
@@ -32,6 +37,25 @@ def test_the_fast_loop_gives_the_outputs_and_gradients_of_keras(every_state):
         expected = results(lambda rows: lstm(embedding(rows)), rows, mix)
         for ours, theirs in zip(fast(rows, mix), expected, strict=True):
             np.testing.assert_allclose(ours, theirs, atol=1e-5, rtol=1e-4)
+        scored = recurrence.read(embedding, lstm, rows, learning=False)
+        np.testing.assert_allclose(scored, expected[0], atol=1e-5)
+
+
+def test_models_trained_one_after_another_leave_no_memory_behind():
+    def train():
+        embedding, lstm = keras.layers.Embedding(2, 2), keras.layers.LSTM(16)
+        lstm(embedding(np.zeros((1, 1), int)))
+        tf.function(lambda rows: recurrence.read(embedding, lstm, rows, True), autograph=False)(
+            np.zeros((100, 500), np.int32)  # 19 MB of gates and states
+        )
+
+    train()
+    tracemalloc.start()
+    train()
+    gc.collect()
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 5e6
 
 
 def test_the_compiled_tanh_is_as_good_as_a_float():

@@ -25,29 +25,32 @@ def padded(values):
     return matrix
 
 
-def descend(skipgram, inputs, outputs, odds, window, texts, rate):
+def descend(skipgram, inputs, outputs, odds, window, texts, rate, negative=1):
     tokens, lengths = np.concatenate(texts).astype(np.int32), np.array(list(map(len, texts)))
-    train = descent(inputs.shape[1], 1, skipgram)
+    train = descent(inputs.shape[1], negative, skipgram)
     return train(inputs, outputs, odds, window, tokens, lengths, np.float32(rate), 0, zeros(2, 20))
 
 
+@pytest.mark.parametrize(("negative", "rate"), [(1, 0.05), (5, 0.0002)])
 @pytest.mark.parametrize("skipgram", [False, True])
-def test_with_chance_taken_out_the_updates_are_those_of_gensim(skipgram):
+def test_with_chance_taken_out_the_updates_are_those_of_gensim(skipgram, negative, rate):
     counts = np.array([10**15, *range(9, 0, -1)])  # so the negative sample is always word 0
-    settings = {"window": 1, "negative": 1, "sample": 0, "alpha": 0.05, "min_alpha": 0.05}
+    settings = {"window": 1, "negative": negative, "sample": 0, "alpha": rate, "min_alpha": rate}
     model = gensim_with(counts, vector_size=20, sg=skipgram, **settings)
     random = np.random.default_rng(0)
     model.wv.vectors[:], model.syn1neg[:] = random.normal(0, 0.7, (2, 10, 20))
-    inputs, outputs, before = padded(model.wv.vectors), padded(model.syn1neg), model.syn1neg.copy()
+    inputs, outputs = padded(model.wv.vectors), padded(model.syn1neg)
+    before = inputs.copy(), outputs.copy()
     texts = [random.integers(RARE, 10, length) for length in (30, 1, 2, 25)]
 
-    kept = descend(skipgram, inputs, outputs, odds_of(counts, 0), 1, texts, 0.05)
+    kept = descend(skipgram, inputs, outputs, odds_of(counts, 0), 1, texts, rate, negative)
     theirs, _ = model.train([list(map(str, text)) for text in texts], total_words=58, epochs=1)
     assert kept == theirs
-    assert abs(model.syn1neg - before).max() > 0.2
-    # gensim reads its sigmoid from a coarse table.
-    np.testing.assert_allclose(inputs, padded(model.wv.vectors), atol=0.01)
-    np.testing.assert_allclose(outputs, padded(model.syn1neg), atol=0.01)
+    for start, ours, right in zip(
+        before, (inputs, outputs), (model.wv.vectors, model.syn1neg), strict=True
+    ):
+        gap, moved = (np.linalg.norm(one - padded(right)) for one in (ours, start))
+        assert gap < 0.02 * moved  # gensim reads its sigmoid from a coarse table
 
 
 def test_words_are_skipped_and_drawn_by_the_chances_of_gensim():
@@ -90,3 +93,17 @@ def test_a_word_ends_up_nearest_to_one_of_its_topic(train, threads):
     unit = vectors.values / np.linalg.norm(vectors.values, axis=1, keepdims=True)
     nearest = np.argsort(unit @ unit.T)[:, -2]
     assert (nearest // 10 == np.arange(50) // 10).all()
+
+
+def test_the_rate_falls_evenly_over_all_passes(monkeypatch):
+    class Even:
+        def counts(self, min_count):
+            return {"word": 20_000}
+
+        def numbered(self, numbers):
+            return np.zeros((4, 5000), np.int32)
+
+    rates = []
+    monkeypatch.setattr(word2vec, "descent", lambda *_: lambda *step: rates.append(step[6]) or 0)
+    word2vec.cbow(Even(), Word2VecSettings(epochs=2, learning_rate=0.4), 1, 1, lambda share: None)
+    assert rates == pytest.approx([0.4, 0.3, 0.2, 0.1], abs=1e-4)
