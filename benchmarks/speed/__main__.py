@@ -15,7 +15,7 @@ from benchmarks.speed import ours, peers, plain, probe
 from benchmarks.speed.meter import Cost, cost
 from stembench.folds import Role
 
-ROWS = ("tokens", "embed", "lstm", "study")
+ROWS = ("peers", "tokens", "embed", "lstm", "study")
 REVIEWS = 10_000
 PREPARING = ["prepare", "normalise"]
 
@@ -35,12 +35,13 @@ class Bench:
         }
         self.one_per_core = self.base | {"methods": [], "seeds": plain.CORES}
 
-    def tokens(self) -> Costs:
-        # A study needs a dataset, but this row is about the corpus.
-        study = self.base | {"datasets": {"few": str(self._reviews(100))}}
-        yield "stembench", cost(ours.stages_job, study, self.scratch / "tokens", PREPARING)
+    def peers(self) -> Costs:
+        yield "stembench", self._normalising("peers")
         yield "Polars", cost(peers.polars_job, self.news)
         yield "bm25s", cost(peers.bm25s_job, self.news)
+
+    def tokens(self) -> Costs:
+        yield "stembench", self._normalising("tokens")
         yield "plain", cost(plain.tokens_job, self.news)
 
     def embed(self) -> Costs:
@@ -86,6 +87,11 @@ class Bench:
         self._command(again)  # the first writes the report
         yield "stembench, again", self._command(again)
         yield "stembench --help", self._command(["--help"])
+
+    def _normalising(self, store: str) -> Cost:
+        # A study needs a dataset, but these rows are about the corpus.
+        study = self.base | {"datasets": {"few": str(self._reviews(100))}}
+        return cost(ours.stages_job, study, self.scratch / store, PREPARING)
 
     def _reviews(self, rows: int) -> Path:
         path = self.scratch / f"reviews-{rows}.csv"

@@ -2,6 +2,8 @@
 
 import os
 import re
+import sys
+import time
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
@@ -47,8 +49,11 @@ def _normalised(methods: tuple[str, ...], text: str) -> Tokens:
 
 
 def normalised(texts: list[str], methods: tuple[str, ...]) -> list[Tokens]:
+    start = time.monotonic()
     with get_context("spawn").Pool(CORES) as pool:
         by_text = pool.map(partial(_normalised, methods), texts, chunksize=100)
+    seconds, tokens = time.monotonic() - start, sum(len(forms[0]) for forms in by_text)
+    print(f"plain: normalised {tokens:,} tokens in {seconds:.0f} s", file=sys.stderr)
     return [list(own) for own in zip(*by_text, strict=True)]
 
 
