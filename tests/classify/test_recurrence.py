@@ -1,12 +1,14 @@
 import gc
 import tracemalloc
+from types import SimpleNamespace
 
 import keras
 import numpy as np
 import pytest
 import tensorflow as tf
 
-from stembench_classify import gates, recurrence
+from stembench_classify import gates, network, neural, recurrence
+from stembench_classify.spec import LstmSettings
 
 
 @pytest.mark.parametrize("every_state", [True, False])
@@ -61,3 +63,26 @@ def test_models_trained_one_after_another_leave_no_memory_behind():
 def test_the_compiled_tanh_is_as_good_as_a_float():
     values = np.float32([*np.linspace(-12, 12, 5001), 1e-20, -1e30, np.inf, np.nan])
     np.testing.assert_allclose(list(map(gates.tanh, values)), np.tanh(values), rtol=1e-6)
+
+
+def test_training_ends_at_the_weights_that_keras_s_fit_ends_at():
+    random = np.random.default_rng(0)
+    matrix = random.normal(size=(9, 5)).astype(np.float32)
+    rows, labels = (
+        random.integers(top, size=(40, n), dtype=np.int32) for top, n in [(9, 7), (2, 1)]
+    )
+    problem = SimpleNamespace(binary=True, multi_label=False, threads=1)
+    ours, theirs = (
+        network.build(matrix, problem, lambda _: keras.layers.LSTM(4), False) for _ in range(2)
+    )
+    theirs.set_weights(start := ours.get_weights())
+
+    step = neural._step(ours, problem, LstmSettings(**LstmSettings.presets["thesis"]), 30)
+    for batch in np.split(np.tile(np.arange(40), 6), 30):
+        step(rows[batch], labels[batch], np.ones((8, 1), np.float32))
+    theirs.compile("adam", "binary_crossentropy")
+    theirs.fit(rows, labels, batch_size=8, epochs=6, shuffle=False, verbose=0)
+
+    assert abs(theirs.get_weights()[1] - start[1]).max() > 0.01
+    for own, right in zip(ours.get_weights(), theirs.get_weights(), strict=True):
+        np.testing.assert_allclose(own, right, atol=1e-4)
