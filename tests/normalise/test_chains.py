@@ -1,10 +1,11 @@
 import subprocess
 import sys
+from itertools import count
 
 import numpy as np
 import pytest
 
-from stembench import tokens
+from stembench import specs, tokens
 from stembench.errors import BadInput
 from stembench.folds import Role
 from stembench.store import Store
@@ -78,6 +79,24 @@ def test_a_vocabulary_s_forms_are_what_each_word_becomes_in_a_text(name):
     method, words = Method(name, "english", {}), ["the", "ponies", "were", "running", "don't"]
     assert method.works_on_words
     assert method.forms(words) == [method(method.text(word)) for word in words]
+
+
+def numbering(language):
+    numbers = count()
+    return lambda words: [*words, f"text{next(numbers)}"]
+
+
+def test_a_plug_in_s_step_keeps_no_state_from_the_worker_s_last_task(here, monkeypatch):
+    step = specs.Step("numbering", f"{__name__}:numbering", works_on="tokens", is_plug_in=True)
+    installed = [*specs._installed(), step]
+    monkeypatch.setattr(specs, "_installed", lambda: installed)
+    tasks = plan_of(methods=["numbering"]).tasks.values()
+    [prepare] = (task for task in tasks if task.stage == "prepare")
+    [task] = (t for t in tasks if (t.stage, t.settings.get("method")) == ("normalise", "numbering"))
+    for store in ("first", "store"):
+        for one in (prepare, task):
+            run_task(one, Store(store), print)
+    assert "text0" in output(task.key).json("words.json")
 
 
 def test_nltk_starts_without_scipy_which_can_still_be_imported():
