@@ -60,7 +60,7 @@ def _make_way(stage: str, scheduler: Scheduler) -> None:
     later = {key for key, task in plan.tasks.items() if task.stage != "prepare"}
     new = {task.key for task in scheduler.pending(skip=later)}
     if new:
-        scheduler.run(skip=later)
+        scheduler.finish(new)
     chosen = {key for key, task in plan.tasks.items() if task.stage == stage}
     if removed := undo(chosen - new, plan, scheduler.store):
         others = len(removed - plan.tasks.keys())
