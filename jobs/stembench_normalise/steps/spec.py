@@ -48,7 +48,7 @@ STEPS = (
     ),
     Step(
         "lancaster",
-        f"{_HERE}.stemmers:lancaster",
+        f"{_HERE}.lancaster:lancaster",
         libraries=("nltk",),
         about="The Lancaster stemmer, which cuts hard.",
         sample="The ponies were running generously",

@@ -5,17 +5,13 @@ from typing import cast
 
 import regex
 import Stemmer
-from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
+from nltk.stem import PorterStemmer, SnowballStemmer
 
 Stem = Callable[[str], str]
 
 
 def porter(language: str) -> Stem:
     return cast(Stem, PorterStemmer().stem)
-
-
-def lancaster(language: str) -> Stem:
-    return cast(Stem, LancasterStemmer().stem)
 
 
 def snowball(language: str) -> Stem:
