@@ -16,7 +16,7 @@ class BadInput(StembenchError):
 
 
 class Missing(StembenchError):
-    """A needed task or device is not there."""
+    """A needed task, device or library is not there."""
 
     status = 3
 
@@ -35,6 +35,13 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     if nearest := get_close_matches(str(name).lower(), choices, n=1):
         return f"unknown {kind} {name!r}. Did you mean {nearest[0]!r}?"
     return f"unknown {kind} {name!r}. Choose from: {', '.join(choices)}."
+
+
+def not_installed(error: ModuleNotFoundError) -> Missing:
+    return Missing(
+        f"a library is missing: {error}. Install it or, "
+        "if this is a job's image, run the command on a full install of stembench."
+    )
 
 
 def disk_full(place: object) -> StorageError:

@@ -122,6 +122,14 @@ def test_a_failed_task_costs_only_the_tasks_that_need_it():
     assert ["no word occurs" in cell["reason"] for cell in results["missing"]] == [True, True]
 
 
+@pytest.mark.parametrize("verb", ["plan", "gc", "run"])
+def test_a_library_that_a_job_image_lacks_is_named(verb):
+    without = "import sys; sys.modules['rich'] = None; from stembench.cli import main; main()"
+    command = [sys.executable, "-c", without, verb, write_study()]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    assert_one_message(finished, 3, "a library is missing: No module named 'rich")
+
+
 def test_an_unreachable_store():
     closed = {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{free_port()}", "AWS_MAX_ATTEMPTS": "1"}
     finished = stembench("run", write_study(), "--store", "s3://lab/x", env=os.environ | closed)

@@ -26,7 +26,7 @@ from stembench.cli import (
     task,
     upload,
 )
-from stembench.errors import StembenchError, storage_error
+from stembench.errors import StembenchError, not_installed, storage_error
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -73,6 +73,8 @@ def main() -> None:
         sys.exit(128 + signal.SIGINT)
     except OSError as error:
         _fail(storage_error(error, error.filename or "the output"))
+    except ModuleNotFoundError as error:
+        _fail(not_installed(error))
     except StembenchError as error:
         _fail(error)
 
