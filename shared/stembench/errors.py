@@ -40,7 +40,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 def not_installed(error: ModuleNotFoundError) -> Missing:
     return Missing(
         f"a library is missing: {error}. Install it or, "
-        "if this is a job's image, run the command on a full install of stembench."
+        "for a command that a job's image cannot run, use a full install of stembench."
     )
 
 

@@ -16,7 +16,14 @@ from typing import Self
 import psutil
 
 from stembench import checksums
-from stembench.errors import Missing, NotStored, StembenchError, StorageError, disk_full
+from stembench.errors import (
+    Missing,
+    NotStored,
+    StembenchError,
+    StorageError,
+    disk_full,
+    not_installed,
+)
 from stembench.plan import Task, code_of, version_of
 from stembench.store import Store
 from stembench.store.records import Failure, Manifest, StoredFile
@@ -79,6 +86,8 @@ def _attempt(workspace: Workspace, store: Store) -> None:
 
 
 def _explain(error: Exception, scratch: str) -> StembenchError:
+    if isinstance(error, ModuleNotFoundError):
+        return not_installed(error)
     # NumPy and HDF5 report a full disk with no error number.
     full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
     if full or shutil.disk_usage(scratch).free < 1 << 16:

@@ -130,6 +130,16 @@ def test_a_library_that_a_job_image_lacks_is_named(verb):
     assert_one_message(finished, 3, "a library is missing: No module named 'rich")
 
 
+def test_a_library_that_a_task_lacks_is_named(here):
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text("import sys; sys.modules['Stemmer'] = None")
+    without = os.environ | {"PYTHONPATH": str(here / "site")}
+    finished = stembench("run", write_study(methods=["porter"]), env=without)
+    assert finished.returncode == 3
+    assert "a library is missing: import of Stemmer" in finished.stderr
+    assert "Traceback" not in finished.stderr
+
+
 def test_an_unreachable_store():
     closed = {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{free_port()}", "AWS_MAX_ATTEMPTS": "1"}
     finished = stembench("run", write_study(), "--store", "s3://lab/x", env=os.environ | closed)
