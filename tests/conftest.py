@@ -8,12 +8,15 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from stembench import s3
 from tests.helpers import write_reviews
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whatever a worker has imported, which varies from run to run.
+pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Constants)
 
 
 def pytest_make_parametrize_id(val, argname):
