@@ -8,8 +8,11 @@ from gensim.models.fasttext import save_facebook_model
 
 from stembench import earlier
 from stembench.errors import BadInput
+from stembench.sources import Pretrained
 from stembench.store import Store
 from stembench.task_runner import run_task
+from stembench_normalise.reading.settle import at
+from stembench_normalise.reading.vectors import check_vectors, entries
 from tests.helpers import output, plan_of, reviews
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -63,6 +66,8 @@ def test_each_form_of_file_gives_the_same_vectors(name):
     ("name", "content", "message"),
     [
         ("v.txt", "good 1 2\nbad 1\n", "line 2: this is not a word and then its vector"),
+        ("v.vec", "3 2\ngood 1 2\nbad 3 4\n", "cut short, with 1 fewer words"),
+        ("v.vec", "3 2\n", "cut short, with 3 fewer words"),
         ("v.txt", "", "it holds no vectors"),
         ("v.bin", "good 1 2\n", "neither word2vec's binary form nor fastText's"),
         ("v.bin", "3 4\ngood cut", "these vectors cannot be read"),
@@ -72,6 +77,28 @@ def test_a_faulty_file_of_vectors_is_refused(name, content, message):
     Path(name).write_text(content)
     with pytest.raises(BadInput, match=message):
         embedded(pretrained=name)
+
+
+@pytest.mark.parametrize("name", ["fasttext.bin", "w2v.bin", "w2v.vec"])
+def test_a_file_that_is_cut_anywhere_before_its_last_number_is_refused(name, here):
+    model = FastText([["good", "bad", "café"]], vector_size=2, min_count=1, bucket=5, workers=1)
+    if name == "fasttext.bin":
+        save_facebook_model(model, name)
+        unread = 17 + model.syn1neg.nbytes  # the output layer
+    else:
+        KeyedVectors.save_word2vec_format(model.wv, name, binary=name.endswith("bin"))
+        unread = 0 if name.endswith("bin") else len(Path(name).read_text().split()[-1])
+    whole = Path(name).read_bytes()
+
+    def read(size):
+        Path(name).write_bytes(whole[:size])
+        [reading] = check_vectors([name], Pretrained(path=name)).values()
+        return dict(entries(at(name), reading, here))
+
+    assert len(read(len(whole))) == 3
+    for size in range(len(whole) - unread):
+        with pytest.raises(BadInput):
+            read(size)
 
 
 def test_random_and_fasttext_cover_the_words_that_word2vec_does():

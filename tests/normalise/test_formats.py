@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+import os
 from pathlib import Path
 
 import pandas as pd
@@ -17,8 +18,17 @@ from stembench_normalise.reading import decoding, files
 from stembench_normalise.reading.rows import rows as read_rows
 from stembench_normalise.reading.settle import at, settle
 from stembench_report.report import report
+from tests import helpers
 from tests.helpers import reviews, run_here, study
-from tests.normalise.writers import HEADER, WRITERS, delimited, frame, workbook, zipped
+from tests.normalise.writers import (
+    HEADER,
+    WRITERS,
+    delimited,
+    frame,
+    workbook,
+    write_odd_times,
+    zipped,
+)
 
 ROWS = list(reviews(60))
 
@@ -223,3 +233,15 @@ def test_files_of_different_formats_make_one_dataset(here):
     for name in ("d.jsonl", "d.parquet", "d.xlsx", "semicolons.csv"):
         saved(WRITERS[name](ROWS), f"all/{name}")
     assert pairs("all") == ROWS * 4
+
+
+@pytest.mark.parametrize("absent", ["pandas", "nothing"])
+def test_parquet_is_read_whatever_times_its_other_columns_hold(absent, here):
+    write_odd_times("timed.parquet", list(reviews()))
+    Path("site").mkdir()
+    Path("site", f"{absent}.py").write_text("raise ImportError")  # as in the normalise image
+    inspected = helpers.stembench(
+        "inspect", "timed.parquet", "--text=review", env=os.environ | {"PYTHONPATH": "site"}
+    )
+    assert inspected.returncode == 0, inspected.stderr
+    assert "200" in inspected.stdout

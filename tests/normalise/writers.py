@@ -9,8 +9,10 @@ import lzma
 import zipfile
 
 import pandas as pd
+import pyarrow
 import xlsxwriter
 from backports import zstd
+from pyarrow import parquet
 
 HEADER = ("review", "sentiment")
 
@@ -74,3 +76,20 @@ WRITERS = {
     },
     "d.parquet": lambda rows: frame(rows).to_parquet(),
 }
+
+
+def write_odd_times(path, rows):
+    """Parquet with times that Python's own types cannot hold, beside the texts and labels."""
+    numbers = range(1, len(rows) + 1)
+    instants = pyarrow.array(numbers, pyarrow.timestamp("ns"))
+    columns = dict(zip(HEADER, map(list, zip(*rows, strict=True)), strict=True)) | {
+        "at": instants,
+        "took": pyarrow.array(numbers, pyarrow.duration("ns")),
+        "zoned": pyarrow.array(numbers, pyarrow.timestamp("s", "Mars/Olympus")),
+        "never": pyarrow.array([2**31 - 1] * len(rows), pyarrow.date32()),
+        "edits": pyarrow.array(
+            [[{"at": number}] for number in numbers],
+            pyarrow.list_(pyarrow.struct({"at": instants.type})),
+        ),
+    }
+    parquet.write_table(pyarrow.table(columns), path)

@@ -1,7 +1,9 @@
 """Files of word vectors: word2vec's, GloVe's and fastText's, as text or binary."""
 
+import mmap
 import re
 import shutil
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -19,6 +21,8 @@ from stembench_normalise.reading.files import File, members
 from stembench_normalise.reading.settle import at
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_FASTTEXT_HEADER = struct.Struct("<64xi24x")  # it holds the number of words, which come next
+_AFTER_FASTTEXT_WORD = 10  # bytes: a zero, its count and its type
 _HEADER = r"\d+ \d+\s*"  # the numbers of words and of dimensions
 
 
@@ -70,8 +74,9 @@ def _format_of(file: File) -> str:
 def _text(file: File, encoding: str | None) -> Iterator[tuple[str, Array]]:
     lines = ((n, line) for n, line in enumerate(text_lines(file, encoding), 1) if line.strip())
     top = list(islice(lines, 2))
-    if len(top) == 2 and re.fullmatch(_HEADER, top[0][1]):
-        del top[0]
+    lacking = 0
+    if top and re.fullmatch(_HEADER, top[0][1]):
+        lacking = int(top.pop(0)[1].split()[0])
     size = len(top[0][1].split()) - 1 if top else 0
     for number, line in chain(top, lines):
         # From the right, as some of GloVe's words hold spaces.
@@ -85,7 +90,13 @@ def _text(file: File, encoding: str | None) -> Iterator[tuple[str, Array]]:
                 f"{file.name}, line {number}: this is not a word and then its vector, as long as "
                 "the first. A binary file's name must end in .bin."
             )
+        lacking -= 1
         yield word, vector
+    if lacking > 0:
+        raise BadInput(
+            f"{file.name}: it is cut short, with {lacking:,} fewer words than its first line says. "
+            "Copy it again or, if you shortened it, delete that line."
+        )
 
 
 def _binary(file: File, reading: Reading, copy: Path) -> Any:
@@ -97,10 +108,24 @@ def _binary(file: File, reading: Reading, copy: Path) -> Any:
     encoding = reading.get("encoding", "utf-8")
     try:
         if reading["format"] == "fasttext":
+            _check_fasttext_words(copy)
             return load_facebook_vectors(str(copy), encoding)
         # word2vec cuts long words at a byte, perhaps within a letter. Cleaning drops those.
         options = {"encoding": encoding, "unicode_errors": "replace"}
         limit = 5 * reading["max_words"]  # many entries are phrases or other cases of one word
         return KeyedVectors.load_word2vec_format(str(copy), binary=True, limit=limit, **options)
-    except (EOFError, ValueError, AssertionError, NotImplementedError) as error:
-        raise BadInput(f"{file.name}: these vectors cannot be read ({error}).") from None
+    except (EOFError, ValueError, AssertionError, NotImplementedError, struct.error) as error:
+        raise BadInput(
+            f"{file.name}: these vectors cannot be read ({error}). "
+            "If the file was cut short, copy it again."
+        ) from None
+
+
+def _check_fasttext_words(path: Path) -> None:
+    """gensim waits for ever for the end of a word that the file lacks."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        [words], place = _FASTTEXT_HEADER.unpack(file.read(_FASTTEXT_HEADER.size)), file.tell()
+        for _ in range(words):
+            if (end := content.find(b"\0", place)) < 0:
+                raise EOFError("it ends among its words")
+            place = end + _AFTER_FASTTEXT_WORD
