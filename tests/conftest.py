@@ -1,10 +1,7 @@
 import os
 import shutil
-import socket
-import subprocess
-import time
 import uuid
-from urllib.request import ProxyHandler, build_opener
+from urllib.parse import urlsplit
 
 import pytest
 from hypothesis import settings
@@ -12,6 +9,7 @@ from hypothesis.internal.conjecture import providers
 
 from stembench import s3
 from tests.helpers import write_reviews
+from tests.servers import Minio, free_port
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,12 +20,6 @@ pytest.MonkeyPatch().setattr(providers, "_get_local_constants", providers.Consta
 def pytest_make_parametrize_id(val, argname):
     """Workers must agree on a test's name, and the bytes of a gzip or a zip hold the time."""
     return argname if isinstance(val, bytes) else None
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -59,29 +51,16 @@ def skip_unless_in_ci(reason):
 def minio(own_s3_settings, tmp_path_factory):
     if not shutil.which("minio"):
         skip_unless_in_ci("the S3 tests need `minio` on the PATH (conda-forge: minio-server)")
-    endpoint, folder = os.environ["AWS_ENDPOINT_URL"], tmp_path_factory.mktemp("minio")
-    addresses = [f"--address={endpoint[7:]}", f"--console-address=127.0.0.1:{free_port()}"]
-    server = subprocess.Popen(
-        ["minio", "server", "--quiet", f"--certs-dir={folder}/certs", *addresses, folder / "data"],
-        env={
-            **os.environ,
-            "MINIO_ROOT_USER": os.environ["AWS_ACCESS_KEY_ID"],
-            "MINIO_ROOT_PASSWORD": os.environ["AWS_SECRET_ACCESS_KEY"],
-            "MINIO_UPDATE": "off",
-            "MINIO_BROWSER": "off",
-        },
-    )
-    try:
-        for _ in range(300):
-            try:
-                build_opener(ProxyHandler({})).open(f"{endpoint}/minio/health/cluster").close()
-                break
-            except OSError:
-                time.sleep(0.2)
+    with Minio(tmp_path_factory.mktemp("minio"), urlsplit(os.environ["AWS_ENDPOINT_URL"]).port):
         yield s3.connect()
-    finally:
-        server.kill()
-        server.wait()
+
+
+@pytest.fixture
+def new_clients(minio):
+    """For a test that changes what S3 clients are made from."""
+    s3.connect.cache_clear()
+    yield
+    s3.connect.cache_clear()
 
 
 @pytest.fixture

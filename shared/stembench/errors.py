@@ -29,6 +29,10 @@ class StorageError(StembenchError):
     """A disk is full or a store is out of reach, so no other task can succeed either."""
 
 
+class Outage(StorageError):
+    """A store or a cluster does not answer, which may pass."""
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """Say that a name is unknown, and suggest the nearest right one."""
     choices = list(known)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -18,6 +19,8 @@ from pydantic import BaseModel
 
 from stembench import checksums, s3
 from stembench.errors import BadInput
+from stembench.s3.faults import request
+from stembench.s3.reader import ObjectReader
 from stembench.store import Store
 from stembench.store.records import Digest
 
@@ -93,8 +96,15 @@ def _find_objects(url: str) -> list[Found]:
     bucket, pattern = s3.split(url)
     prefix = "".join(takewhile(lambda character: character not in "*?[", pattern))
     folder = pattern.rstrip("/") + "/" if pattern else ""
-    with s3.explained(url):
-        listed = {item["Key"]: item for item in s3.objects(s3.client(bucket), bucket, prefix)}
+    server = request(url, partial(s3.client, bucket))
+    try:
+        listed = {item["Key"]: item for item in s3.objects(server, url, prefix)}
+    except BadInput as refusal:  # a public bucket may let anyone read an object, but not list
+        try:
+            item = request(url, lambda: server.head_object(Bucket=bucket, Key=pattern))
+        except (BadInput, FileNotFoundError):
+            raise refusal from None
+        listed = {pattern: item | {"Size": item["ContentLength"]}}
 
     def matches(key: str) -> bool:
         if key.startswith(folder):
@@ -117,7 +127,7 @@ def _find_objects(url: str) -> list[Found]:
 @contextmanager
 def open_stream(location: str) -> Iterator[BinaryIO]:
     if location.startswith(s3.SCHEME):
-        with _readable(location), io.BufferedReader(s3.Object(location)) as stream:
+        with _readable(location), io.BufferedReader(ObjectReader(location)) as stream:
             yield stream
     else:
         with _readable(location), Path(location).open("rb") as file:
@@ -165,8 +175,9 @@ def planned_copies(files: list[InputFile], scratch: Path) -> Iterator[tuple[Inpu
         if file.location.startswith(s3.SCHEME):
             path = scratch / "input"
             bucket, key = s3.split(file.location)
-            with _readable(file.location), s3.explained(file.location):
-                s3.client(bucket).download_file(bucket, key, str(path))
+            server = request(file.location, partial(s3.client, bucket))
+            with _readable(file.location):
+                request(file.location, partial(server.download_file, bucket, key, str(path)))
         yield file, path
         if checksums.of_file(path) != file.sha256:
             raise BadInput(f"{file.location}: it changed while the study ran. Run the study again.")

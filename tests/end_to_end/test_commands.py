@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 import stembench as library
-from tests.conftest import free_port, skip_unless_in_ci
+from tests.conftest import skip_unless_in_ci
 from tests.helpers import COMMAND, TINY_MODELS, reviews, stembench, study, write_csv, write_study
+from tests.servers import free_port
 
 pytestmark = pytest.mark.usefixtures("here")
 FILES = {"report.html", "report.md", "results.json", "runs.csv"}
@@ -141,7 +142,10 @@ def test_a_library_that_a_task_lacks_is_named(here):
 
 
 def test_an_unreachable_store():
-    closed = {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{free_port()}", "AWS_MAX_ATTEMPTS": "1"}
+    closed = {
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{free_port()}",
+        "STEMBENCH_OUTAGE_SECONDS": "0",
+    }
     finished = stembench("run", write_study(), "--store", "s3://lab/x", env=os.environ | closed)
     assert_one_message(finished, 1, "cannot reach s3://lab/x at 127.0.0.1")
 
