@@ -12,13 +12,21 @@ images:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
+argo:
+  # The controller's version, such as 4.0.10. The chart needs 3.7 or later. If this is empty,
+  # `helm install` looks for the controller, which takes the right to list Deployments everywhere.
+  version: ""
+  # Whether the controller has `initlessPod` enabled (from 4.1).
+  initlessPod: false
+
 # An existing bucket. With no url, the chart runs a MinIO of its own.
 store:
   # s3://bucket or s3://bucket/prefix
   url: ""
-  # For a server other than AWS, as in https://storage.googleapis.com
+  # For a server other than AWS, as in https://s3.example.org
   endpoint: ""
-  region: us-east-1
+  # The server is asked if this is empty. Set it outside AWS's main partition, as in China.
+  region: ""
   # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
   # Without one, pods rely on the service account's identity.
   existingSecret: ""
@@ -26,10 +34,13 @@ store:
 # Where a study's relative paths start: by default, inputs/ in the store. It is only ever read.
 inputs:
   url: ""
-  # Keys for this bucket alone, as for the store. The endpoint and region apply only with them.
+  # Keys for this bucket alone, as for the store.
   existingSecret: ""
+  # Or, whether to read it with no keys at all.
+  public: false
+  # These apply only with one of those two.
   endpoint: ""
-  region: us-east-1
+  region: ""
 
 minio:
   size: 50Gi
@@ -39,6 +50,10 @@ minio:
     limits: {memory: 2Gi}
   nodeSelector: {}
   tolerations: []
+  # A NetworkPolicy admits this release's pods, and these peers. For reports in Argo's UI, add:
+  #   - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: argo}}
+  #     podSelector: {matchLabels: {app: argo-server}}
+  allowFrom: []
 
 serviceAccount:
   # An account to use in place of a new one.
@@ -53,7 +68,11 @@ instanceID: ""
 podLabels: {}
 podAnnotations: {}
 
+# More for every stage's container, in Kubernetes's own form: a proxy, say, or a private authority.
+everyStage: {env: [], volumes: [], volumeMounts: []}
+
 # `memory` is both the request and the limit. `resources` adds others, such as ephemeral-storage.
+# A stage also takes `env`, `volumes` and `volumeMounts` of its own.
 stages:
   plan: {cpu: 250m, memory: 1Gi, resources: {}, nodeSelector: {}, tolerations: []}
   prepare: {cpu: "1", memory: 1Gi, resources: {}, nodeSelector: {}, tolerations: []}
@@ -96,6 +115,8 @@ schedule:
   cron: "0 2 * * *"
   timezone: UTC
   gpu: false
+  # Older reports are removed, with what only their runs needed. 0 keeps everything.
+  keepReports: 30
   # The keys of a study file.
   study: {}
 

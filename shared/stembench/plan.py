@@ -72,12 +72,23 @@ class Pod(BaseModel):
     then: list[str] = []
 
 
+class Scheduled(BaseModel):
+    """Marks the plans and the record of one run of a schedule, which may later remove them."""
+
+    schedule: str
+    uid: str
+    keep: int  # reports
+    started: float
+    deadline: float  # by when Argo has ended the run, whatever became of it
+
+
 class Plan(Record):
     study: dict[str, Any]  # as run, with every default filled in
     tasks: dict[str, Task]  # by key; each comes after those that it needs
     datasets: dict[str, str]  # the key that prepares each
     cells: list[Cell]
     pods: dict[str, Pod] = Field(default_factory=dict)  # by name, on a cluster
+    scheduled: Scheduled | None = None
 
     def save(self, store: Store) -> str:
         identifier = checksums.key_of(self.model_dump(mode="json"))

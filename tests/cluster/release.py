@@ -9,12 +9,20 @@ import uuid
 from pathlib import Path
 
 from stembench.client.cluster import Cluster
-from stembench.client.follow import pod_nodes
+from stembench.client.nodes import pod_nodes
 
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "charts/stembench"
 REGISTRY = os.environ.get("STEMBENCH_TEST_REGISTRY")
 OWN_NODE = bool(os.environ.get("STEMBENCH_TEST_OWN_NODE"))
+STAGES = ["plan", "prepare", "normalise", "embed", "classify", "classify-gpu", "report"]
+NOWHERE = {stage: {"nodeSelector": {"pool": "absent"}} for stage in STAGES}
+RESTRICTED = {
+    "runAsNonRoot": True,
+    "allowPrivilegeEscalation": False,
+    "capabilities": {"drop": ["ALL"]},
+    "seccompProfile": {"type": "RuntimeDefault"},
+}
 
 
 def call(*command, **options):
@@ -83,6 +91,25 @@ class Release:
         given = (f"--parameter={name}={value}" for name, value in parameters.items())
         source = arguments or ["--from=workflowtemplate/stembench"]
         return self.argo("submit", *source, *given, "-o", "name").strip()
+
+    def start_at(self, template):
+        source = ["--from=workflowtemplate/stembench", f"--entrypoint={template}"]
+        return self.submit(*source, plan="a-plan", pod="a-pod")
+
+    def run_pod(self, image, container, labels=None, **spec):
+        """Run a plain pod. Return its exit status, and its last message with its log."""
+        own = {"name": "main", "image": f"{REGISTRY}/stembench-{image}:0.1.0"}
+        spec |= {
+            "restartPolicy": "Never",
+            "containers": [own | {"securityContext": RESTRICTED} | container],
+            "volumes": [{"name": "scratch", "emptyDir": {}}],
+        }
+        metadata = {"generateName": f"{image}-", "labels": labels}
+        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
+        name = self.kubectl("create", "-f", "-", "-o", "name", input=json.dumps(pod)).strip()
+        eventually(lambda: self.get(name)["status"]["phase"] in ("Succeeded", "Failed"), 900)
+        ending = self.get(name)["status"]["containerStatuses"][0]["state"]["terminated"]
+        return ending["exitCode"], ending.get("message", "") + self.kubectl("logs", name)
 
     def phase(self, name):
         """None until the controller has seen the workflow."""

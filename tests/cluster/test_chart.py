@@ -26,6 +26,12 @@ def test_helm_and_argo_find_no_fault(values, tmp_path):
         ("paralelism=3", "paralelism"),
         ("stages.embed.memory=2GB", "memory"),
         ("store.existingSecret=keys", "Set store.url too"),
+        ("argo.version=v3.6.10", "needs Argo Workflows 3.7"),
+        (
+            "store.url=s3://lab,store.endpoint=https://storage.googleapis.com",
+            "cannot hold the store",
+        ),
+        ("inputs.endpoint=http://example", "needs inputs.existingSecret or inputs.public"),
         ("schedule.enabled=true", "needs `datasets`"),
     ],
 )
@@ -72,6 +78,8 @@ def test_pods_may_report_to_argo_and_do_nothing_else(release):
 
 @pytest.mark.skipif(not OWN_NODE, reason="it needs the test cluster's second Argo controller")
 def test_a_cluster_that_has_its_own_bucket_account_and_argo_instance(release, other):
+    peer = {"matchLabels": {"kubernetes.io/metadata.name": other.namespace}}
+    release.install(minio={"allowFrom": [{"namespaceSelector": peer}]})
     keys = [f"--from-literal={name}={value}" for name, value in release.keys().items()]
     other.kubectl("create", "secret", "generic", "keys", *keys)
     other.kubectl("create", "serviceaccount", "ours")

@@ -6,21 +6,13 @@ import uuid
 
 import pytest
 
-from tests.cluster.release import ROOT, eventually, main_of
-
-STAGES = ["plan", "prepare", "normalise", "embed", "classify", "classify-gpu", "report"]
-NOWHERE = {stage: {"nodeSelector": {"pool": "absent"}} for stage in STAGES}
-
-
-def start_at(release, template):
-    source = ["--from=workflowtemplate/stembench", f"--entrypoint={template}"]
-    return release.submit(*source, plan="a-plan", pod="a-pod")
+from tests.cluster.release import NOWHERE, ROOT, STAGES, eventually, main_of
 
 
 def test_each_stage_is_admitted_as_restricted_and_only_one_asks_for_a_gpu(release):
     release.install(stages=NOWHERE)
-    names = {stage: start_at(release, stage) for stage in STAGES[:-1]}
-    names["report"] = start_at(release, "plan")
+    names = {stage: release.start_at(stage) for stage in STAGES[:-1]}
+    names["report"] = release.start_at("plan")
     eventually(lambda: release.pods(names["report"]))
     release.argo("stop", names["report"])
     for stage, name in names.items():
@@ -48,7 +40,7 @@ def test_parameters_reach_the_first_pod_as_they_were_given(release, file):
 def test_retries_get_more_memory_only_for_want_of_it_and_the_last_changes_pool(release):
     """The test marks each waiting pod as failed, with a message that a kubelet would give."""
     release.install(stages=NOWHERE, retry={"limit": 2, "lastNodeSelector": {"pool": "steady"}})
-    name, seen = start_at(release, "embed"), []
+    name, seen = release.start_at("embed"), []
     for message in ("The node was low on resource: memory.", "imminent node shutdown", "lost"):
         [pod] = eventually(
             lambda: [p for p in release.pods(name, "embed") if p["status"]["phase"] == "Pending"]

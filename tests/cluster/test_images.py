@@ -1,6 +1,5 @@
 """The images do a study's work. These are plain pods: Argo's part is in test_workflows.py."""
 
-import json
 import signal
 import subprocess
 from functools import partial
@@ -9,9 +8,9 @@ from pathlib import Path
 from stembench import specs
 from stembench.argo.run import Run
 from stembench.plan import Plan, Pod
-from tests.cluster.release import REGISTRY, eventually, main_of
+from tests.cluster.release import main_of
 from tests.helpers import COMMAND, TINY_MODELS, output, plan_of, reviews, stembench, write_study
-from tests.normalise.writers import HEADER, frame, workbook
+from tests.normalise.writers import HEADER, workbook, write_odd_times
 
 STUDY = {"methods": ["lemma"], "embeddings": "cbow", "seeds": 1, **TINY_MODELS}
 IMAGES = {
@@ -25,31 +24,14 @@ SHARED = ["--store=s3://stembench", "--outputs=/tmp/outputs"]
 
 def run_pod(release, like, image, arguments):
     """Run an image with the security settings and environment of a workflow's pod."""
-    container = {key: main_of(like)[key] for key in ("name", "env", "securityContext")}
+    container = {key: main_of(like)[key] for key in ("env", "securityContext")}
     container["env"] = [item for item in container["env"] if not item["name"].startswith("ARGO")]
-    container |= {
-        "image": f"{REGISTRY}/stembench-{image}:0.1.0",
-        "args": arguments,
-        "volumeMounts": [{"name": "scratch", "mountPath": "/tmp"}],
-    }
-    spec = {
-        "restartPolicy": "Never",
-        "securityContext": like["spec"]["securityContext"],
-        "containers": [container],
-        "volumes": [{"name": "scratch", "emptyDir": {}}],
-    }
-    pod = {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": {"generateName": f"{image}-"},
-        "spec": spec,
-    }
-    name = release.kubectl("create", "-f", "-", "-o", "name", input=json.dumps(pod)).strip()
-    eventually(lambda: release.get(name)["status"]["phase"] in ("Succeeded", "Failed"), 900)
-    log = release.kubectl("logs", name)
-    assert not any(key in log for key in release.keys().values())
-    ending = release.get(name)["status"]["containerStatuses"][0]["state"]["terminated"]
-    return ending["exitCode"], ending.get("message", log)
+    container |= {"args": arguments, "volumeMounts": [{"name": "scratch", "mountPath": "/tmp"}]}
+    labels = {"stembench/release": like["metadata"]["labels"]["stembench/release"]}
+    security = like["spec"]["securityContext"]
+    status, said = release.run_pod(image, container, labels, securityContext=security)
+    assert not any(key in said for key in release.keys().values())
+    return status, said
 
 
 def run_well(release, like, image, *arguments):
@@ -110,7 +92,7 @@ def test_every_step_embedding_and_classifier_runs_in_its_image(release, here):
     steps = [name.replace("-N", "-6") for name in specs.every(specs.Step) if name != "phrases"]
     Path("vectors.txt").write_text("film 1 0\nsuperb 0 1\nawful 0 -1\n")
     Path("corpus.txt").write_text("".join(f"{text}\n" for text, _ in reviews(seed=1)))
-    frame(list(reviews())).to_parquet("reviews.parquet")
+    write_odd_times("reviews.parquet", list(reviews()))
     Path("reviews.xlsx").write_bytes(workbook({"A": [HEADER, *reviews(40, seed=2)]}))
     study = {
         "datasets": {"reviews": {"path": "reviews.parquet", "test": "reviews.xlsx"}},

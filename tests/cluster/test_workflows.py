@@ -1,15 +1,21 @@
 """Whole workflows, with faults. They need Argo's executor: see docs/development.md."""
 
+import fnmatch
 import json
 import os
+import subprocess
+import time
 import uuid
 from pathlib import Path
 
 import pytest
 
 from stembench.argo.run import Run
+from stembench.client.nodes import every_node, pod_nodes
+from stembench.plan import Plan
 from tests.cluster.release import OWN_NODE, ROOT, call, eventually, main_of
 from tests.helpers import TINY_MODELS, reviews, stembench, study, write_reviews, write_study
+from tests.servers import free_port
 
 pytestmark = pytest.mark.skipif(
     OWN_NODE and not os.environ.get("ARGOEXEC"),
@@ -86,6 +92,47 @@ def test_a_pod_is_deleted_during_training(release, victim):
     assert_as_local(release, name, SLOW)
 
 
+def test_a_store_that_is_stopped_for_45_seconds_costs_no_pod(release):
+    changes = SMALL | {"seeds": 2}
+    name = submit(release, changes)
+    eventually(lambda: release.pods(name, "embed"))
+    release.kubectl("scale", "deployment/stembench-minio", "--replicas=0")
+    eventually(lambda: not release.get("pods", "-l", "stembench/minio"))
+    time.sleep(45)
+    release.kubectl("scale", "deployment/stembench-minio", "--replicas=1")
+    assert_as_local(release, name, changes)
+    assert "Trying again" in release.argo("logs", name)
+    assert {pod["phase"] for pod in pod_nodes(release.ended(name))} == {"Succeeded"}
+
+
+def test_the_tunnel_outlasts_the_stores_pod(release):
+    with release.store() as store:
+        before = store.files.read("inputs/reviews.csv")
+        release.kubectl("delete", "pods", "-l", "stembench/minio")
+        assert store.files.read("inputs/reviews.csv") == before
+
+
+@pytest.mark.skipif(not OWN_NODE, reason="Argo's server must be able to reach the Service")
+def test_argos_server_shows_the_report_and_follow_fetches_it_once_argo_forgets(release):
+    name = submit(release, {"methods": []})
+    workflow, port = release.ended(name), free_port()
+    [node] = (one for one in every_node(workflow).values() if one["displayName"] == "view")
+    path = f"artifact-files/{release.namespace}/workflows/{name}/{node['id']}/inputs/report"
+    options = ["--auth-mode=server", "--secure=false", "--configmap=controller-0", f"--port={port}"]
+    with subprocess.Popen(["argo", "server", "--namespace=argo", *options]) as server:
+        try:
+            curl = ["curl", "-sf", "--noproxy", "*", "--retry", "20", "--retry-connrefused"]
+            page = call(*curl, f"http://127.0.0.1:{port}/{path}")
+        finally:
+            server.kill()
+    assert page == reported(release, workflow, "report.html")
+
+    release.argo("delete", name)
+    followed = stembench("follow", name, "-n", release.namespace)
+    assert followed.returncode == 0, followed.stderr
+    assert Path("study-report/report.html").read_text() == page
+
+
 def test_an_out_of_memory_kill_is_retried_with_more(release):
     release.install(stages={"classify": {"memory": "200Mi"}})
     name = submit(release, SMALL)
@@ -133,8 +180,48 @@ def test_the_schedule_does_nothing_until_a_file_arrives(release):
     scheduled = study(**SMALL, corpus="news")
     release.install(schedule={"enabled": True, "cron": "* * * * *", "study": scheduled})
     assert "embed" in stages_run(release, next_run())
-    assert stages_run(release, next_run()) == ["plan", "report"]
+    assert stages_run(release, next_run()) == [
+        "plan",
+        "report",
+        "report",
+    ]  # one is `expire`
     add("second.txt")
     eventually(lambda: stages_run(release, next_run()).count("prepare") == 1)
     with release.store() as store:
         assert b"Files added: second.txt" in store.files.read("reports/scheduled/latest/report.md")
+
+
+def test_a_schedule_that_keeps_two_reports_stops_growing_and_spares_other_studies(other):
+    def add(number):
+        Path(f"{number}.txt").write_text("\n".join(text for text, _ in reviews(seed=number)))
+        upload(other, f"{number}.txt", "news")
+
+    def run(name):
+        workflow = other.ended(name)
+        assert workflow["status"]["phase"] == "Succeeded", other.argo("get", name)
+        return workflow
+
+    # The other study shares the first night's tasks, which the schedule would otherwise remove.
+    nightly = study(**SMALL, name="nightly", corpus={"path": "news", "latest": 1})
+    schedule = {"enabled": True, "cron": "0 0 29 2 *", "study": nightly, "keepReports": 2}
+    other.install(schedule=schedule)
+    upload(other, "reviews.csv")
+    sizes = []
+    for night in range(6):
+        add(night)
+        run(other.submit("--from=cronworkflow/stembench"))
+        if night == 0:
+            theirs = run(submit(other, nightly | {"name": "theirs", "methods": ["porter"]}))
+        with other.store() as store:
+            folders = ("tasks", "plans", "digests", "runs", "reports")
+            files = [entry for folder in folders for entry in store.files.list(folder).values()]
+            sizes.append((len(files), sum(entry.size for entry in files)))
+    print("Files and bytes after each night:", sizes)
+
+    (counts, totals) = zip(*sizes, strict=True)
+    assert counts[1] < counts[2] == counts[3] == counts[4] == counts[5]
+    assert totals[5] == pytest.approx(totals[2], rel=0.02)
+    with other.store() as store:
+        assert len(fnmatch.filter(store.files.list("reports/nightly"), "2*/report.html")) == 2
+        plan = Plan.load(store, Run.load(store, theirs["metadata"]["uid"]).plan)
+        assert store.manifests(plan.tasks).keys() == plan.tasks.keys()

@@ -12,15 +12,14 @@ from stembench.argo.finish import finish
 from stembench.argo.parameters import read_parameters
 from stembench.argo.pods import LOOPS, assign
 from stembench.argo.run import Run
-from stembench.argo.start import start
 from stembench.argo.work import work
 from stembench.client.uploads import upload_inputs
 from stembench.errors import BadInput, Missing
-from stembench.plan import Plan
 from stembench.planner import make_plan
 from stembench.store import Store
 from stembench.study_file import parse_study, read_yaml
-from tests.helpers import TINY_MODELS, plan_of, reviews, study
+from tests.core.workflows import add_corpus_file, planned, worked
+from tests.helpers import TINY_MODELS, plan_of, study
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.usefixtures("here")
@@ -36,40 +35,18 @@ def parameters_in(file):
     return {item["name"]: item["value"] for item in workflow["spec"]["arguments"]["parameters"]}
 
 
-def add_corpus_file(number):
-    path = Path(f"news/{number}.txt")
-    path.parent.mkdir(exist_ok=True)
-    path.write_text("\n".join(text for text, _ in reviews(seed=number)))
-    os.utime(path, (1e9 - number, 1e9 - number))  # the newest file comes first by name
-
-
-def planned(uid, gpu=False, most_pods=99, **changes):
-    start(parse_study(study(**changes)), gpu, Store("store"), uid, uid, most_pods, Path(uid))
-    return Plan.load(Store("store"), Path(uid, "plan").read_text())
-
-
-def worked(uid, **changes):
-    """Plan, do every pod's work in order, and report."""
-    plan, stages = planned(uid, **changes), ["prepare", "normalise", "embed", "classify"]
-    order = {name: stages.index(plan.tasks[pod.keys[0]].stage) for name, pod in plan.pods.items()}
-    for name in sorted(order, key=order.get):
-        work(plan, name, Store("store"), Path(uid), gpu=False)
-    finish(Store("store"), uid, True, Path(uid))
-    return [plan.tasks[key].name for pod in plan.pods.values() for key in pod.keys]
-
-
 def test_full_is_the_thesis_grid_under_the_default_preset():
-    full, gpu = read(parameters_in("full.yaml"))
+    full, gpu, keep = read(parameters_in("full.yaml"))
     assert (len(full.methods), full.embeddings, len(full.seeds)) == (5, ["cbow", "skipgram"], 4)
-    assert (full.preset, gpu) == ("default", False)
-    demo, _ = read(parameters_in("demo.yaml"))
+    assert (full.preset, gpu, keep) == ("default", False, 0)
+    demo = read(parameters_in("demo.yaml")).study
     assert full.datasets == demo.datasets
     assert full.datasets["reviews"].path == "s3://lab/inputs/demo/reviews.csv"
 
 
 def test_parameters_override_the_study_and_never_name_a_file_of_the_pod():
     given = {"study": "{seeds: 9, lstm: {units: 3}}", "seeds": "4, 7", "methods": "", "gpu": "True"}
-    parsed, gpu = read(given | {"dataset": "/etc/d.csv", "corpus": "s3://other/news/"})
+    parsed, gpu, _ = read(given | {"dataset": "/etc/d.csv", "corpus": "s3://other/news/"})
     assert (parsed.seeds, parsed.lstm.units, len(parsed.methods), gpu) == ([4, 7], 3, 5, True)
     assert parsed.datasets["d"].path == "s3://lab/inputs/etc/d.csv"
     assert parsed.corpus.path == "s3://other/news/"
@@ -80,6 +57,7 @@ def test_parameters_override_the_study_and_never_name_a_file_of_the_pod():
     [
         ({"seed": "3"}, "Did you mean 'seeds'"),
         ({"gpu": "1"}, "true or false"),
+        ({"keep-reports": "-1"}, "a whole number"),
         ({}, "datasets"),
         ({"text": "body"}, "needs the parameter dataset"),
     ],
@@ -155,7 +133,7 @@ def test_a_cell_with_no_gpu_fails_for_good_and_the_report_names_it():
     with pytest.raises(Missing, match="TensorFlow finds none"):
         work(plan, pod, store, Path("run"), gpu=True)
     finish(store, "run", False, Path("run"))
-    assert "TensorFlow finds none" in Path("run/report.html").read_text()
+    assert "TensorFlow finds none" in Path(Path("run/address").read_text()).read_text()
     assert "1 of the study's runs are missing" in Run.load(store, "run").summary
     with pytest.raises(Missing):
         finish(store, "run", True, Path("run"))

@@ -14,7 +14,7 @@ from stembench.client.uploads import upload_inputs
 from stembench.errors import BadInput
 from stembench.frames import with_plain_paths
 from stembench.garbage import needs
-from stembench.garbage.survey import survey
+from stembench.garbage.survey import Survey
 from stembench.garbage.sweep import sweep
 from stembench.store import Store
 from stembench.store.records import Digest, Failure
@@ -162,7 +162,7 @@ def test_a_run_that_starts_meanwhile_keeps_its_tasks(location, a_week_passes, mo
     before = contents(location)
     a_week_passes()
     spared = needs.Needs([], store)
-    items, withdraw = survey(spared, store), store.withdraw
+    items, withdraw = Survey(spared, store).items(), store.withdraw
     assert len(items) == 6
     monkeypatch.setattr(store, "withdraw", lambda manifest: (plan.save(store), withdraw(manifest)))
     assert sweep(items, spared, store) == []

@@ -12,6 +12,11 @@ workflows.argoproj.io/controller-instanceid: {{ quote . }}
 {{- end }}
 {{- end }}
 
+{{/* As JSON. MinIO's NetworkPolicy knows the release's pods by the last of these. */}}
+{{- define "stembench.podLabels" -}}
+{{ merge (dict "app.kubernetes.io/name" "stembench" "stembench/release" .Values.name) .Values.podLabels | toJson }}
+{{- end }}
+
 {{- define "stembench.serviceAccount" -}}
 {{ .Values.serviceAccount.existing | default .Values.name }}
 {{- end }}
@@ -34,6 +39,9 @@ imagePullSecrets: [{{ range .Values.images.pullSecrets }}{name: {{ quote . }}}, 
 {{- define "stembench.store" -}}
 {{- $store := .Values.store }}
 {{- if $store.url }}
+{{- if regexMatch `\.googleapis\.com(:[0-9]+)?/?$` (lower $store.endpoint) }}
+{{- fail "Google Cloud Storage cannot hold the store, as it has no If-None-Match on writes. Use the bundled MinIO; `inputs` may stay with Google." }}
+{{- end }}
 {{- dict "url" (trimSuffix "/" $store.url) "endpoint" (trimSuffix "/" $store.endpoint)
   "region" $store.region "secret" $store.existingSecret "minio" "" | toJson }}
 {{- else }}
@@ -46,41 +54,6 @@ imagePullSecrets: [{{ range .Values.images.pullSecrets }}{name: {{ quote . }}}, 
 
 {{- define "stembench.inputs" -}}
 {{ .Values.inputs.url | default (printf "%s/inputs" (include "stembench.store" . | fromJson).url) }}
-{{- end }}
-
-{{/* Takes (list PREFIX BUCKET SECRET). Keys come by reference, so no object holds them. */}}
-{{- define "stembench.bucketEnv" -}}
-{{- $prefix := index . 0 }}{{ $bucket := index . 1 }}{{ $secret := index . 2 }}
-{{- with $bucket.endpoint }}
-- {name: {{ $prefix }}_ENDPOINT_URL, value: {{ quote . }}}
-{{- end }}
-{{- if $secret }}
-{{- range list "ACCESS_KEY_ID" "SECRET_ACCESS_KEY" }}
-- name: {{ $prefix }}_{{ . }}
-  valueFrom: {secretKeyRef: {name: {{ quote $secret }}, key: AWS_{{ . }}}}
-{{- end }}
-{{- end }}
-{{- end }}
-
-{{- define "stembench.storeEnv" -}}
-{{- $store := include "stembench.store" . | fromJson -}}
-- {name: STEMBENCH_MESSAGE_FILE, value: /dev/termination-log}
-- {name: AWS_DEFAULT_REGION, value: {{ quote $store.region }}}
-# About a minute of patience, so that a restart of the store costs no training.
-- {name: AWS_MAX_ATTEMPTS, value: "9"}
-{{- if $store.secret }}
-- {name: AWS_EC2_METADATA_DISABLED, value: "true"}
-{{- end }}
-{{- include "stembench.bucketEnv" (list "AWS" $store $store.secret) }}
-{{- end }}
-
-{{- define "stembench.inputsEnv" -}}
-{{- with .Values.inputs }}{{ if .existingSecret -}}
-- {name: STEMBENCH_INPUTS, value: {{ required "Set inputs.url too." .url | quote }}}
-- {name: STEMBENCH_INPUTS_REGION, value: {{ quote .region }}}
-{{- include "stembench.bucketEnv" (list "STEMBENCH_INPUTS" . .existingSecret) }}
-{{- else if .endpoint }}{{ fail "inputs.endpoint needs inputs.existingSecret." }}
-{{- end }}{{ end }}
 {{- end }}
 
 {{- define "stembench.podSecurity" -}}

@@ -5,12 +5,14 @@ The body of an Argo template that runs one pod. It takes a dict: root, stage (it
 {{- define "stembench.pod" -}}
 {{- $values := .root.Values }}
 {{- $stage := get $values.stages .stage }}
-{{- $store := include "stembench.store" .root | fromJson -}}
+{{- $store := include "stembench.store" .root | fromJson }}
+{{- $around := include "stembench.surroundings" . | fromJson -}}
 metadata:
   labels: {stembench/stage: {{ .stage }}}
   annotations: {workflows.argoproj.io/progress: 0/100}
 nodeSelector: {{ toJson $stage.nodeSelector }}
 tolerations: {{ toJson $stage.tolerations }}
+volumes: {{ toJson $around.volumes }}
 {{- if not .once }}
 retryStrategy:
   limit: {{ quote $values.retry.limit }}
@@ -38,23 +40,21 @@ container:
   imagePullPolicy: {{ $values.images.pullPolicy }}
   command: [stembench]
   args:
-    {{- range concat .args (list (printf "--store=%s" $store.url) "--outputs=/tmp/outputs") }}
+    {{- range append .args (printf "--store=%s" $store.url) }}
     - {{ quote . }}
     {{- end }}
-  env:
-    {{- include "stembench.storeEnv" .root | nindent 4 }}
-    {{- if .readsInputs }}{{ include "stembench.inputsEnv" .root | nindent 4 }}{{ end }}
+  env: {{ toJson $around.env }}
   resources:
     requests: {{ merge (dict "cpu" $stage.cpu "memory" $stage.memory) $stage.resources | toJson }}
     limits: {{ merge (dict "memory" $stage.memory) $stage.resources | toJson }}
   {{- include "stembench.containerSecurity" . | nindent 2 }}
-  volumeMounts: [{name: scratch, mountPath: /tmp}]
+  volumeMounts: {{ toJson $around.volumeMounts }}
 {{- end }}
 
 {{/* The same, for a pod that runs tasks. It also takes gpu. */}}
 {{- define "stembench.taskPod" -}}
 inputs: {parameters: [{name: plan}, {name: pod}]}
-{{- $args := list "task" `{{inputs.parameters.plan}}` `--pod={{inputs.parameters.pod}}` }}
+{{- $args := list "task" `{{inputs.parameters.plan}}` `--pod={{inputs.parameters.pod}}` "--outputs=/tmp/outputs" }}
 {{- if .gpu }}{{ $args = append $args "--gpu" }}{{ end }}
 {{ include "stembench.pod" (merge (dict "args" $args) .) }}
 {{- end }}

@@ -34,6 +34,22 @@ spec:
   selector: {stembench/minio: {{ .Values.name }}}
   ports: [{name: s3, port: 9000}]
 ---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ $name }}
+  labels: {{- include "stembench.labels" . | nindent 4 }}
+spec:
+  podSelector: {matchLabels: {stembench/minio: {{ .Values.name }}}}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 9000}]
+      from:
+        - podSelector: {matchLabels: {stembench/release: {{ .Values.name }}}}
+        {{- range .Values.minio.allowFrom }}
+        - {{ toJson . }}
+        {{- end }}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:

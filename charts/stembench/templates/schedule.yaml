@@ -15,4 +15,7 @@ spec:
       parameters:
         - {name: study, value: {{ merge (deepCopy .study) (dict "name" "scheduled") | toJson | quote }}}
         - {name: gpu, value: {{ quote .gpu }}}
+        {{- with .keepReports }}
+        - {name: keep-reports, value: {{ int . | quote }}}
+        {{- end }}
 {{- end }}{{ end }}

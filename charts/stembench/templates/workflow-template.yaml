@@ -36,6 +36,7 @@ spec:
       - {name: folds, value: "", description: "1 is an 80/20 split."}
       - {name: preset, value: "", description: "default or thesis."}
       - {name: gpu, value: "false", description: "true trains the LSTMs and CNNs on GPUs."}
+      - {name: keep-reports, value: "", description: "Keeps only so many of the reports of this name that were made with it."}
   serviceAccountName: {{ include "stembench.serviceAccount" . }}
   {{- include "stembench.pullSecrets" . | nindent 2 }}
   parallelism: {{ int .Values.parallelism }}
@@ -44,20 +45,22 @@ spec:
   podGC: {strategy: {{ .Values.cleanup.pods }}, deleteDelayDuration: {{ .Values.cleanup.podDelay }}}
   # Empty maps are left out: on an upgrade, server-side apply would turn one into a null.
   podMetadata:
-    labels: {{ merge (dict "app.kubernetes.io/name" "stembench") .Values.podLabels | toJson }}
+    labels: {{ include "stembench.podLabels" . }}
     {{- with .Values.podAnnotations }}
     annotations: {{ toJson . }}
     {{- end }}
   {{- include "stembench.podSecurity" . | nindent 2 }}
-  # Argo adds these two containers, and leaves them short of the restricted Pod Security level.
+  # Argo adds containers of its own, and leaves them short of the restricted Pod Security level.
+  {{- $initless := (.Values.argo | default dict).initlessPod }}
   podSpecPatch: |
+    {{- if not $initless }}
     initContainers:
       - name: init
         {{- include "stembench.containerSecurity" . | nindent 8 }}
+    {{- end }}
     containers:
-      - name: wait
+      - name: {{ if $initless }}supervisor{{ else }}wait{{ end }}
         {{- include "stembench.containerSecurity" . | nindent 8 }}
-  volumes: [{name: scratch, emptyDir: {}}]
 
   templates:
     - name: study
@@ -92,6 +95,9 @@ spec:
 
     - name: plan
       {{- $args := list "pod" "plan" `--run={{workflow.uid}}` `--workflow={{workflow.name}}`
+        "--outputs=/tmp/outputs"
+        (printf "--release=%s/%s" .Release.Namespace .Values.name)
+        (printf "--most-seconds=%d" (add .Values.deadlineSeconds (mul 2 .Values.reportDeadlineSeconds)))
         (printf "--inputs=%s" (include "stembench.inputs" .))
         (printf "--most-pods=%d" (int .Values.mostPods))
         `--parameters={{=toBase64(workflow.parameters.json)}}` }}
@@ -126,31 +132,47 @@ spec:
       steps:
         - [{name: report, template: report, continueOn: {failed: true, error: true}}]
         - [{name: report-again, template: report, when: {{ quote `{{steps.report.status}} != Succeeded` }}}]
+        - - name: expire
+            template: expire
+            when: {{ quote `{{= workflow.parameters['keep-reports'] != '' }}` }}
+          - name: view
+            template: view
+            when: {{ quote `{{= workflow.outputs.parameters.report != '' }}` }}
+            {{- $bucket := trimPrefix "s3://" $store.url | splitList "/" | first }}
+            arguments:
+              artifacts:
+                - name: report
+                  s3:
+                    endpoint: {{ regexReplaceAll "^https?://" $store.endpoint "" | default "s3.amazonaws.com" }}
+                    insecure: {{ hasPrefix "http://" $store.endpoint }}
+                    {{- with $store.region }}
+                    region: {{ quote . }}
+                    {{- end }}
+                    bucket: {{ quote $bucket }}
+                    key: {{ printf `{{= trimPrefix(workflow.outputs.parameters.report, 's3://%s/') }}` $bucket | quote }}
+                    {{- if $store.secret }}
+                    accessKeySecret: {name: {{ quote $store.secret }}, key: AWS_ACCESS_KEY_ID}
+                    secretKeySecret: {name: {{ quote $store.secret }}, key: AWS_SECRET_ACCESS_KEY}
+                    {{- else }}
+                    useSDKCreds: true
+                    {{- end }}
 
     - name: report
-      {{- $args := list "pod" "report" `--run={{workflow.uid}}` `--status={{workflow.status}}` }}
+      {{- $args := list "pod" "report" `--run={{workflow.uid}}` `--status={{workflow.status}}` "--outputs=/tmp/outputs" }}
       {{- include "stembench.pod" (dict "root" . "stage" "report" "image" "report" "args" $args "once" true) | nindent 6 }}
       timeout: {{ int .Values.reportDeadlineSeconds }}s
       outputs:
         parameters:
           - {name: report, globalName: report, valueFrom: {path: /tmp/outputs/address, default: ""}}
           - {name: method, globalName: method, valueFrom: {path: /tmp/outputs/method, default: ""}}
-        artifacts:
-          # A copy for Argo's viewer, which finds it by this address.
-          {{- $place := trimPrefix "s3://" $store.url | splitList "/" }}
-          - name: report
-            path: /tmp/outputs/report.html
-            optional: true
-            archive: {none: {}}
-            s3:
-              endpoint: {{ regexReplaceAll "^https?://" $store.endpoint "" | default "s3.amazonaws.com" }}
-              insecure: {{ hasPrefix "http://" $store.endpoint }}
-              region: {{ $store.region }}
-              bucket: {{ first $place | quote }}
-              key: {{ append (rest $place) `argo/{{workflow.uid}}/report.html` | join "/" | quote }}
-              {{- if $store.secret }}
-              accessKeySecret: {name: {{ quote $store.secret }}, key: AWS_ACCESS_KEY_ID}
-              secretKeySecret: {name: {{ quote $store.secret }}, key: AWS_SECRET_ACCESS_KEY}
-              {{- else }}
-              useSDKCreds: true
-              {{- end }}
+
+    - name: expire
+      {{- $args := list "pod" "expire" `--run={{workflow.uid}}` }}
+      {{- include "stembench.pod" (dict "root" . "stage" "report" "image" "report" "args" $args "once" true) | nindent 6 }}
+      timeout: {{ int .Values.reportDeadlineSeconds }}s
+
+    # Starts no pod, and only shows Argo's viewer where the report is. An output artifact would
+    # have Argo's executor upload it, with none of a stage's variables or its patience.
+    - name: view
+      inputs: {artifacts: [{name: report}]}
+      suspend: {duration: "0"}

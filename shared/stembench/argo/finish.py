@@ -1,14 +1,15 @@
-"""The workflow's last pod, which publishes the report however the tasks ended."""
+"""The workflow's exit handler, which publishes the report however the tasks ended."""
 
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from stembench import specs
+from stembench import checksums, specs
 from stembench.argo.run import Run
 from stembench.errors import Missing
 from stembench.plan import Plan
 from stembench.results import Results, read_results, write_report
 from stembench.store import Store
+from stembench.store.records import Failure
 
 
 def finish(store: Store, uid: str, succeeded: bool, outputs: Path) -> None:
@@ -19,15 +20,28 @@ def finish(store: Store, uid: str, succeeded: bool, outputs: Path) -> None:
     if run is None:
         raise Missing(f"{store.location} has lost this workflow's record. Submit it again.")
 
-    results = publish(Plan.load(store, run.plan), store, run.report)
-    run.model_copy(update={"summary": results.summary}).save(store, uid)
-    results.write(outputs)
+    plan = Plan.load(store, run.plan)
+    results = publish(plan, store, run.report)
+    run.summary = results.summary
+    run.files = {name: checksums.of_bytes(content) for name, content in results.files.items()}
+    run.failure = None if succeeded and not results.missing else _failure(plan, store, results)
+    run.save(store, uid)
     address = f"{store.location}/{run.report}/report.html"
+    outputs.mkdir(parents=True, exist_ok=True)
     (outputs / "address").write_text(address)
     (outputs / "method").write_text(results.recommended)
     print(f"{results.summary}\n\nReport: {address}")
     if results.missing and succeeded:  # Argo saw no failure, so it must hear of this one
         raise Missing(f"{results.missing[0]['reason']}. Submit the study again.")
+
+
+def _failure(plan: Plan, store: Store, results: Results) -> Failure:
+    """What `follow` says when Argo's own account of the pods is out of its reach."""
+    if not results.missing:
+        return Failure(status=1, message="a pod failed, but no run is missing from the report")
+    done = store.manifests(plan.tasks)
+    first = next(filter(None, (store.failure(key) for key in plan.tasks if key not in done)), None)
+    return Failure(status=first.status if first else 1, message=results.missing[0]["reason"])
 
 
 def publish(plan: Plan, store: Store, folder: str) -> Results:

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from stembench import inputs, s3
 from stembench.errors import BadInput, unknown
@@ -11,15 +11,18 @@ from stembench.study_file import name_after, parse_study, read_yaml
 
 LISTS = {"methods": "methods", "models": "embeddings", "classifiers": "classifiers"}
 FILES = ("dataset", "text", "label", "corpus", "corpus-text")
-NAMES = ("study", "name", *FILES, *LISTS, "seeds", "folds", "preset", "gpu")
+NAMES = ("study", "name", *FILES, *LISTS, "seeds", "folds", "preset", "gpu", "keep-reports")
 ORIGIN = "the workflow's parameters"
 
 
-def read_parameters(encoded: str, base: str) -> tuple[Study, bool]:
-    """Return the study, and whether its LSTMs ask for a GPU.
+class Parameters(NamedTuple):
+    study: Study
+    gpu: bool = False  # for the networks
+    keep_reports: int = 0  # 0 keeps them all
 
-    The parameters come in base64, because Kubernetes would put a secret in place of $(ITS_NAME).
-    """
+
+def read_parameters(encoded: str, base: str) -> Parameters:
+    """They come in base64, because Kubernetes would put a secret in place of $(ITS_NAME)."""
     given = {item["name"]: item.get("value") for item in json.loads(base64.b64decode(encoded))}
     for name in given.keys() - NAMES:
         raise BadInput(unknown("parameter", name, NAMES))
@@ -30,13 +33,16 @@ def read_parameters(encoded: str, base: str) -> tuple[Study, bool]:
     gpu = given.get("gpu", "false").lower()
     if gpu not in ("true", "false"):
         raise BadInput(f"{ORIGIN}: gpu is true or false.")
+    keep = given.get("keep-reports", "0")
+    if not keep.isdecimal():
+        raise BadInput(f"{ORIGIN}: keep-reports is a whole number.")
 
     def in_bucket(path: str, latest: int | None) -> str:
         # A pod's own files, such as its tokens, are never inputs.
         return path if path.startswith(s3.SCHEME) else f"{base.rstrip('/')}/{path.lstrip('/')}"
 
     study = parse_study(_stored_study(given.get("study", "{}")) | _overrides(given), ORIGIN)
-    return parse_study(study.relocated(in_bucket), ORIGIN), gpu == "true"
+    return Parameters(parse_study(study.relocated(in_bucket), ORIGIN), gpu == "true", int(keep))
 
 
 def _stored_study(study: str) -> dict[str, Any]:

@@ -105,7 +105,7 @@ def show(summary: str, out: Path) -> None:
 def cluster_options(command: Callable[..., None]) -> Callable[..., None]:
     """The arguments of client.cluster.Cluster."""
     for option in (
-        click.option("--template", default="stembench", help="The chart's `name` value."),
+        click.option("--template", default=defaults.TEMPLATE, help="The chart's `name` value."),
         click.option("--context", help="The kubeconfig's context.  [default: the current one]"),
         click.option("-n", "--namespace", help="[default: the context's]"),
     ):

@@ -23,7 +23,7 @@ def gc(studies: tuple[Path, ...], store: str, delete: bool, as_json: bool) -> No
     from rich.filesize import decimal
 
     from stembench.garbage.needs import Needs
-    from stembench.garbage.survey import survey
+    from stembench.garbage.survey import Survey
     from stembench.garbage.sweep import sweep
     from stembench.planner import make_plan
     from stembench.store import Store
@@ -32,7 +32,7 @@ def gc(studies: tuple[Path, ...], store: str, delete: bool, as_json: bool) -> No
     opened = Store(store)
     view = opened.read_only()
     needs = Needs([make_plan(load_study(path), path.parent, view) for path in studies], view)
-    items = survey(needs, view)
+    items = Survey(needs, view).items()
     if delete:
         items = sweep(items, needs, opened)
 

@@ -1,13 +1,14 @@
 """stembench pod: what the chart's pods run, besides tasks."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from stembench.cli import common
 
 outputs_option = click.option("--outputs", type=click.Path(path_type=Path), required=True)
-run_option = click.option("--run", metavar="UID", required=True, help="The workflow's UID.")
+run_option = click.option("--run", "uid", metavar="UID", required=True, help="The workflow's UID.")
 
 
 @click.group(hidden=True)
@@ -19,20 +20,19 @@ def pod() -> None:
 @common.store_option
 @outputs_option
 @run_option
-@click.option("--workflow", required=True)
+@click.option("--workflow", "name", required=True)
+@click.option("--release", required=True, help="The chart's namespace and name.")
 @click.option("--inputs", required=True, help="The s3:// folder where relative paths start.")
 @click.option("--most-pods", type=int, required=True)
+@click.option("--most-seconds", type=int, required=True)
 @click.option("--parameters", required=True, help="The workflow's, as base64 of JSON.")
-def plan(
-    store: str, outputs: Path, run: str, workflow: str, inputs: str, most_pods: int, parameters: str
-) -> None:
+def plan(store: str, outputs: Path, inputs: str, parameters: str, **workflow: Any) -> None:
     """Plan the study, and list the pods that it needs."""
     from stembench.argo.parameters import read_parameters
-    from stembench.argo.start import start
+    from stembench.argo.start import Workflow, start
     from stembench.store import Store
 
-    study, gpu = read_parameters(parameters, inputs)
-    start(study, gpu, Store(store), run, workflow, most_pods, outputs)
+    start(read_parameters(parameters, inputs), Workflow(**workflow), Store(store), outputs)
 
 
 @pod.command()
@@ -40,12 +40,23 @@ def plan(
 @outputs_option
 @run_option
 @click.option("--status", required=True, help="How the workflow's tasks ended.")
-def report(store: str, outputs: Path, run: str, status: str) -> None:
+def report(store: str, outputs: Path, uid: str, status: str) -> None:
     """Publish the report."""
     from stembench.argo.finish import finish
     from stembench.store import Store
 
-    finish(Store(store), run, status == "Succeeded", outputs)
+    finish(Store(store), uid, status == "Succeeded", outputs)
+
+
+@pod.command()
+@common.store_option
+@run_option
+def expire(store: str, uid: str) -> None:
+    """Remove the schedule's older reports, and what only they needed."""
+    from stembench.argo import retention
+    from stembench.store import Store
+
+    retention.expire(Store(store), uid)
 
 
 @pod.command()

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from stembench import defaults
 from stembench.cli import common
+from stembench.errors import StembenchError
 
 if TYPE_CHECKING:
     from stembench.client.cluster import Cluster
@@ -39,7 +41,7 @@ def submit(study: Path, out: Path | None, no_texts: bool, gpu: bool, **place: An
     text = json.dumps(values, ensure_ascii=False).replace("{{", r"\u007b\u007b")
     name = cluster.submit(prefix, {"study": text, "gpu": json.dumps(gpu)})
     common.tell(f"Submitted {name} to the namespace {cluster.namespace}.")
-    _follow(cluster, name, out, place)
+    _follow(cluster, name, out)
 
 
 @click.command()
@@ -50,21 +52,26 @@ def follow(workflow: str, out: Path | None, **place: Any) -> None:
     """Wait for a workflow on the cluster, and fetch its report."""
     from stembench.client.cluster import Cluster
 
-    _follow(Cluster(**place), workflow, out, place)
+    _follow(Cluster(**place), workflow, out)
 
 
-def _follow(cluster: "Cluster", name: str, out: Path | None, place: dict[str, Any]) -> None:
-    from stembench.client.follow import await_end, failure, fetch_report
+def _follow(cluster: "Cluster", name: str, out: Path | None) -> None:
+    from stembench.client import follow as following
 
+    # With the context by name, as the current one may be another by then.
+    place = {"context": cluster.context, "namespace": cluster.namespace, "out": out}
+    if cluster.template != defaults.TEMPLATE:
+        place["template"] = cluster.template
+    options = [f"--{key}={value}" for key, value in place.items() if value]
+    way_back = f"To come back to it:\n  {shlex.join(['stembench', 'follow', name, *options])}"
     try:
-        workflow = await_end(cluster, name, common.tell)
-        report = fetch_report(cluster, workflow, out)
+        report, error = following.follow(cluster, name, out, common.tell)
     except KeyboardInterrupt:
-        options = [f"--{key}={value}" for key, value in {**place, "out": out}.items() if value]
-        command = shlex.join(["stembench", "follow", name, *options])
-        common.tell(f"\nThe workflow goes on. To come back to it:\n  {command}")
+        common.tell(f"\nThe workflow goes on. {way_back}")
         sys.exit(128 + signal.SIGINT)
+    except StembenchError as fault:
+        raise type(fault)(f"{fault}\nThe workflow is not affected. {way_back}") from None
     if report:
         common.show(*report)
-    if error := failure(workflow):
+    if error:
         raise error

@@ -35,17 +35,13 @@ class Item:
         return sum(self.files.values())
 
 
-def survey(needs: Needs, store: Store) -> list[Item]:
-    return _Survey(needs, store).items()
-
-
 def _dependants_first(item: Item) -> int:
     """So that no task outlives its inputs, wherever deleting is cut short."""
     order = {"prepare": 3, "normalise": 2, "embed": 1}
     return order.get(item.manifest.stage, 0) if item.manifest else 0
 
 
-class _Survey:
+class Survey:
     def __init__(self, needs: Needs, store: Store) -> None:
         self.needs, self.store = needs, store
         self.entries = {
@@ -64,7 +60,7 @@ class _Survey:
         names = {key: task.name for plan in plans.values() for key, task in plan.tasks.items()}
         # Plans go after their tasks, since `run --redo` finds a task's dependants in them.
         return [
-            *sorted(self.tasks(names), key=_dependants_first),
+            *self.tasks(names),
             *self.attempts(),
             *self.failures(),
             *self.copies(),
@@ -73,16 +69,22 @@ class _Survey:
             *(self.single("draft", name) for name in self.old(DRAFTS)),
         ]
 
-    def tasks(self, names: dict[str, str]) -> Iterator[Item]:
-        paths = self.named(f"tasks/{KEY}/{re.escape(MANIFEST)}")
+    def tasks(self, names: dict[str, str]) -> list[Item]:
+        def item(key: str) -> Item | None:
+            path = f"tasks/{key}/{MANIFEST}"
+            manifest = self.store.peek(path, Manifest)
+            if manifest is None or manifest.key != key:
+                return None
+            files, about = (
+                self.sizes(path) | self.files_of(manifest),
+                names.get(key, manifest.stage),
+            )
+            return Item("task", f"tasks/{key}", files, key, about, manifest)
+
+        keys = (path.split("/")[1] for path in self.named(f"tasks/{KEY}/{re.escape(MANIFEST)}"))
         with ThreadPoolExecutor(8) as pool:
-            found = list(pool.map(lambda path: self.store.peek(path, Manifest), paths))
-        for path, manifest in zip(paths, found, strict=True):
-            key = path.split("/")[1]
-            if manifest and manifest.key == key and key not in self.needs:
-                files = self.sizes(path) | self.files_of(manifest)
-                about = names.get(key, manifest.stage)
-                yield Item("task", f"tasks/{key}", files, key, about, manifest)
+            found = pool.map(item, (key for key in keys if key not in self.needs))
+            return sorted(filter(None, found), key=_dependants_first)
 
     def attempts(self) -> Iterator[Item]:
         for path in self.old(rf"tasks/{KEY}/{ATTEMPT}\.json"):
@@ -99,8 +101,8 @@ class _Survey:
             if self.store.peek(path, Failure) and key not in self.needs:
                 yield self.single("failure", path, key)
 
-    def digests(self) -> Iterator[Item]:
-        for path in self.old(rf"digests/{KEY}\.json"):
+    def digests(self, any_age: bool = False) -> Iterator[Item]:
+        for path in (self.named if any_age else self.old)(rf"digests/{KEY}\.json"):
             if (digest := self.store.peek(path, Digest)) and digest.sha256 not in self.needs:
                 yield self.single("digest", path, digest.sha256)
 

@@ -7,12 +7,13 @@
 {{- if .Values.testGpuImage }}{{ $_ := set $code "classify-gpu" (list "classify" "lstm" "cnn") }}{{ end }}
 {{- range $image, $names := $code }}
 {{- $stage := get $.Values.stages (trimSuffix "-gpu" $image) }}
+{{- $around := include "stembench.surroundings" (dict "root" $ "stage" $image) | fromJson }}
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   name: {{ $.Values.name }}-test-{{ $image }}
-  labels: {{ merge (include "stembench.labels" $ | fromYaml) $.Values.podLabels | toJson }}
+  labels: {{ merge (include "stembench.labels" $ | fromYaml) (include "stembench.podLabels" $ | fromJson) | toJson }}
   annotations: {{ merge (dict "helm.sh/hook" "test") $.Values.podAnnotations | toJson }}
 spec:
   restartPolicy: Never
@@ -26,11 +27,11 @@ spec:
       image: {{ include "stembench.image" (list $ $image) }}
       imagePullPolicy: {{ $.Values.images.pullPolicy }}
       args: {{ concat (list "pod" "check" "--store" (include "stembench.store" $ | fromJson).url) $names | toJson }}
-      env: {{- include "stembench.storeEnv" $ | nindent 8 }}
+      env: {{ toJson $around.env }}
       resources:
         requests: {cpu: 100m, memory: 1Gi}
         limits: {memory: 1Gi}
       {{- include "stembench.containerSecurity" $ | nindent 6 }}
-      volumeMounts: [{name: scratch, mountPath: /tmp}]
-  volumes: [{name: scratch, emptyDir: {}}]
+      volumeMounts: {{ toJson $around.volumeMounts }}
+  volumes: {{ toJson $around.volumes }}
 {{- end }}

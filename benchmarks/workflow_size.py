@@ -1,0 +1,36 @@
+"""How large a workflow's object is, and so how many pods fit in Argo's limit.
+
+kubectl get workflow NAME -o json | python -m benchmarks.workflow_size
+"""
+
+import base64
+import gzip
+import json
+import sys
+from typing import Any
+
+from stembench.client.nodes import every_node, pod_nodes
+
+LIMIT = 1 << 20
+
+
+def as_argo_writes(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def main() -> None:
+    workflow = json.load(sys.stdin)
+    pods, nodes = len(pod_nodes(workflow)), as_argo_writes(every_node(workflow))
+    status = workflow["status"]
+    status.pop("nodes", None)
+    packed = status.pop("compressedNodes", None) or base64.b64encode(gzip.compress(nodes, 6))
+    # Argo does not compress this, and it has an entry for each pod.
+    results = as_argo_writes(status.pop("taskResultsCompletionStatus", {}))
+    fixed, growing = len(as_argo_writes(workflow)), len(packed) + len(results)
+    print(f"{pods} pods: {fixed + len(nodes) + len(results):,} bytes raw")
+    print(f"{fixed + growing:,} compressed, of which {fixed:,} do not grow")
+    print(f"{growing / pods:.0f} a pod, so {(LIMIT - fixed) * pods // growing:,} pods fit")
+
+
+if __name__ == "__main__":
+    main()
