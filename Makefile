@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 COMPILE := $(BIN)/uv pip compile --quiet --generate-hashes --no-header --python-version 3.11
 IMAGES := normalise embed classify classify-gpu report
 
-.PHONY: install demo lint test bench lock images cluster test-cluster
+.PHONY: install demo lint test bench lock images cluster cluster-down test-cluster
 
 install: $(INSTALLED)
 
@@ -40,6 +40,10 @@ images:
 
 cluster: install build/reviews.csv
 	argo/kind-cluster
+
+# The store goes with it. Fetch the reports that you want first.
+cluster-down:
+	kind delete cluster --name stembench
 
 # On a new cluster of its own, unless KUBECONFIG is given on the command line.
 test-cluster: install build/reviews.csv

@@ -19,5 +19,7 @@ COPY --from=wheel /wheel /opt/wheel
 RUN /opt/stembench/bin/pip install -q --no-cache-dir --no-deps /opt/wheel/*.whl
 # /tmp is the only place that a pod can write to.
 ENV PATH=/opt/stembench/bin:$PATH HOME=/tmp TF_CPP_MIN_LOG_LEVEL=2
+# GKE mounts the NVIDIA driver here, and leaves it to the image to look.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 USER 10001:10001
 ENTRYPOINT ["stembench"]

@@ -13,5 +13,6 @@ FROM scratch AS python
 ADD debian.tar /
 ENV PATH=/usr/local/bin:/usr/bin:/bin
 
-FROM python AS micromamba
-COPY micromamba /usr/local/bin/
+FROM python AS golang
+ADD go.tar /usr/local/go/
+ENV PATH=/usr/local/go/bin:$PATH

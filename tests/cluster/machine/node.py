@@ -18,6 +18,7 @@ STATE = CACHE / "node"
 ADDRESS, PODS, SERVICES = "10.201.0.1", "10.201.0.0/22", "10.202.0.0/24"
 CERTIFICATE, KEY = STATE / "node.crt", STATE / "node.key"
 INSTANCE_IDS = ("", "team")  # a controller for each
+SMALL_WORKFLOW = 200_000  # bytes, past which the second controller compresses a workflow
 
 
 def run(*command, **options):
@@ -199,6 +200,14 @@ def start_node():
         cluster_cidr=PODS,
         **{f"conntrack_{name}": 0 for name in untouched},
     )
+    start(
+        "kube-router",
+        kubeconfig=admin,
+        run_router="false",
+        run_service_proxy="false",
+        enable_cni="false",
+        service_cluster_ip_range=SERVICES,
+    )
 
     for number in range(8):  # there is no provisioner
         folder = STATE / f"volume-{number}"
@@ -220,10 +229,11 @@ def start_argo():
         name = f"controller-{number}"
         settings = {"instanceID": instance, "metricsConfig": {"enabled": False}}
         create("ConfigMap", name, "argo", data={"config": json.dumps(settings)})
+        env = {"LEADER_ELECTION_DISABLE": "true", "DEFAULT_REQUEUE_TIME": "2s"}
         start(
             "workflow-controller",
             log=name,
-            env={"LEADER_ELECTION_DISABLE": "true", "DEFAULT_REQUEUE_TIME": "2s"},
+            env=env | ({"MAX_WORKFLOW_SIZE": str(SMALL_WORKFLOW)} if instance else {}),
             kubeconfig=kubeconfig("argo.json", token),
             namespace="argo",
             configmap=name,

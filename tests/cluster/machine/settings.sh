@@ -1,7 +1,8 @@
 # Shared by the scripts that make the test cluster.
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../..")
 export CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/stembench
-export ARGO_VERSION=$(<"$root/argo/VERSION")
+# Older than argo/VERSION, but the newest that the Go module proxy is known to serve.
+export ARGO_VERSION=${ARGO_VERSION:-v4.0.5}
 export REGISTRY=localhost:5917
 export PATH=$root/.venv/bin:$CACHE/argo-$ARGO_VERSION:$PATH:$CACHE/tools/bin
 
