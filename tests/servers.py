@@ -78,6 +78,7 @@ class FailingNetwork(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), None)
         self.port, self.now, self.down_until = port, 0.0, 0.0
         self.allowance, self.seconds = {}, 0
+        self.excuse = b""  # what it answers while it is down, as a proxy would
 
     def fail(self, direction, after_bytes, seconds):
         self.allowance, self.seconds = {direction: after_bytes}, seconds
@@ -89,6 +90,10 @@ class FailingNetwork(socketserver.ThreadingTCPServer):
         self.now += seconds
 
     def finish_request(self, client, _):
+        if self.excuse and self.now < self.down_until:
+            client.recv(1 << 16)
+            client.sendall(self.excuse)
+            return
         with socket.create_connection(("127.0.0.1", self.port)) as server:
             threading.Thread(target=self._relay, args=["up", client, server], daemon=True).start()
             self._relay("down", server, client)

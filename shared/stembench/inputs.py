@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -19,7 +18,6 @@ from pydantic import BaseModel
 
 from stembench import checksums, s3
 from stembench.errors import BadInput
-from stembench.s3.faults import request
 from stembench.s3.reader import ObjectReader
 from stembench.store import Store
 from stembench.store.records import Digest
@@ -96,15 +94,14 @@ def _find_objects(url: str) -> list[Found]:
     bucket, pattern = s3.split(url)
     prefix = "".join(takewhile(lambda character: character not in "*?[", pattern))
     folder = pattern.rstrip("/") + "/" if pattern else ""
-    server = request(url, partial(s3.client, bucket))
+    server = s3.client(bucket)
     try:
         listed = {item["Key"]: item for item in s3.objects(server, url, prefix)}
     except BadInput as refusal:  # a public bucket may let anyone read an object, but not list
         try:
-            item = request(url, lambda: server.head_object(Bucket=bucket, Key=pattern))
+            listed = {pattern: s3.described(server, url)}
         except (BadInput, FileNotFoundError):
             raise refusal from None
-        listed = {pattern: item | {"Size": item["ContentLength"]}}
 
     def matches(key: str) -> bool:
         if key.startswith(folder):
@@ -174,10 +171,8 @@ def planned_copies(files: list[InputFile], scratch: Path) -> Iterator[tuple[Inpu
         path = Path(file.location)
         if file.location.startswith(s3.SCHEME):
             path = scratch / "input"
-            bucket, key = s3.split(file.location)
-            server = request(file.location, partial(s3.client, bucket))
             with _readable(file.location):
-                request(file.location, partial(server.download_file, bucket, key, str(path)))
+                s3.download(s3.client(s3.split(file.location)[0]), file.location, path)
         yield file, path
         if checksums.of_file(path) != file.sha256:
             raise BadInput(f"{file.location}: it changed while the study ran. Run the study again.")

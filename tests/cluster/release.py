@@ -8,6 +8,7 @@ import time
 import uuid
 from pathlib import Path
 
+from stembench import __version__
 from stembench.client.cluster import Cluster
 from stembench.client.nodes import pod_nodes
 
@@ -98,7 +99,7 @@ class Release:
 
     def run_pod(self, image, container, labels=None, **spec):
         """Run a plain pod. Return its exit status, and its last message with its log."""
-        own = {"name": "main", "image": f"{REGISTRY}/stembench-{image}:0.1.0"}
+        own = {"name": "main", "image": f"{REGISTRY}/stembench-{image}:{__version__}"}
         spec |= {
             "restartPolicy": "Never",
             "containers": [own | {"securityContext": RESTRICTED} | container],

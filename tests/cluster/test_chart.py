@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from stembench import __version__
 from tests.cluster.release import CHART, OWN_NODE, REGISTRY, ROOT, call, eventually, main_of
 from tests.helpers import stembench
 
@@ -26,6 +27,7 @@ def test_helm_and_argo_find_no_fault(values, tmp_path):
         ("paralelism=3", "paralelism"),
         ("stages.embed.memory=2GB", "memory"),
         ("store.existingSecret=keys", "Set store.url too"),
+        ("everyStage.env[0].name=A,everyStage.env[0].value=300", "want string"),
         ("argo.version=v3.6.10", "needs Argo Workflows 3.7"),
         (
             "store.url=s3://lab,store.endpoint=https://storage.googleapis.com",
@@ -87,7 +89,7 @@ def test_a_cluster_that_has_its_own_bucket_account_and_argo_instance(release, ot
         *("curl", "-sfI", "--noproxy", "*", "-o", "/dev/null"),
         *("-H", "Accept: application/vnd.oci.image.manifest.v1+json"),
         *("-w", "%header{docker-content-digest}"),
-        f"http://{REGISTRY}/v2/stembench-normalise/manifests/0.1.0",
+        f"http://{REGISTRY}/v2/stembench-normalise/manifests/{__version__}",
     )
     server = f"http://stembench-minio.{release.namespace}.svc:9000"
     other.install(

@@ -70,7 +70,10 @@ def test_a_listing_that_breaks_off_is_whole(network, store, after_bytes):
     assert network.now >= 120
 
 
-@pytest.mark.parametrize(("direction", "after_bytes"), [("up", 0), ("up", 5 << 20), ("down", 1500)])
+@pytest.mark.parametrize(
+    ("direction", "after_bytes"),
+    [("up", 0), ("up", 5 << 20), *(("down", place) for place in range(30, 2400, 290))],
+)
 def test_an_upload_that_breaks_off_is_whole(network, store, direction, after_bytes):
     Path("large").write_bytes(LARGE)
     network.fail(direction, after_bytes, seconds=60)
@@ -92,6 +95,17 @@ def test_a_task_is_published_wherever_the_outage_falls(network, store, direction
         if not was_hit:
             break
     assert 1000 < after_bytes < 9800  # so every request was hit
+
+
+@pytest.mark.parametrize("status", [404, 502])
+def test_a_proxy_that_answers_for_a_server_that_is_down_undoes_no_task(network, store, status):
+    manifest = publish(store, "key")
+    network.excuse = b"HTTP/1.0 %d Down\r\nContent-Length: 7\r\n\r\nno page" % status
+    network.fail("down", 0, seconds=60)
+    assert store.manifest("key") == manifest
+    network.fail("down", 0, seconds=60)
+    assert store.fetch(manifest, "ids.npy", Path()).read_bytes() == b"0123456789"
+    assert network.now >= 120
 
 
 def test_a_longer_outage_ends_in_a_message(network, store, caplog):

@@ -6,6 +6,7 @@ import pytest
 from stembench.argo.finish import finish
 from stembench.argo.retention import expire
 from stembench.argo.run import Run
+from stembench.errors import BadInput
 from stembench.plan import Plan
 from stembench.store import Store
 from tests.core.workflows import planned, worked
@@ -86,6 +87,26 @@ def test_a_study_that_starts_during_the_removal_keeps_its_tasks(monkeypatch):
     night(1, keep=1)
     assert runs() == ["night-1"]
     assert is_whole(late)
+
+
+def test_two_schedules_that_expire_together_leave_no_shared_task_behind():
+    sizes = []
+    for number in range(2):
+        write_reviews("reviews.csv", seed=number)
+        for name in "ab":
+            worked(f"{name}-{number}", keep=1, methods=[], name=name)
+        expire(Store("store"), f"a-{number}")  # while b's old plans are still there
+        sizes.append(counts()["tasks"])
+    assert sizes[0] == sizes[1]
+    assert runs() == ["a-1", "b-0", "b-1"]
+
+
+def test_a_study_that_is_refused_every_night_leaves_one_plan():
+    for uid in "abc":
+        with pytest.raises(BadInput, match="pods"):
+            planned(uid, keep=1, most_pods=1, most_seconds=0)
+        expire(Store("store"), uid)
+    assert counts()["plans"] == 1
 
 
 def test_failed_runs_never_push_out_the_last_good_one():

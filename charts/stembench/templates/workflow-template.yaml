@@ -134,6 +134,7 @@ spec:
         - [{name: report-again, template: report, when: {{ quote `{{steps.report.status}} != Succeeded` }}}]
         - - name: expire
             template: expire
+            continueOn: {failed: true, error: true}
             when: {{ quote `{{= workflow.parameters['keep-reports'] != '' }}` }}
           - name: view
             template: view
@@ -156,6 +157,9 @@ spec:
                     {{- else }}
                     useSDKCreds: true
                     {{- end }}
+        - - name: expire-again
+            template: expire
+            when: {{ quote `{{steps.expire.status}} == Failed || {{steps.expire.status}} == Error` }}
 
     - name: report
       {{- $args := list "pod" "report" `--run={{workflow.uid}}` `--status={{workflow.status}}` "--outputs=/tmp/outputs" }}

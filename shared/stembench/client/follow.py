@@ -23,9 +23,9 @@ class Outcome(NamedTuple):
 
 
 def follow(cluster: Cluster, name: str, out: Path | None, tell: Callable[[str], None]) -> Outcome:
-    workflow = _await_end(cluster, name, tell)
+    uid, workflow = _await_end(cluster, name, tell)
     with cluster.store() as store:
-        run = Run.load(store, workflow["metadata"]["uid"]) if workflow else run_named(store, name)
+        run = Run.load(store, uid) if uid else run_named(store, name)
         report = _fetch_report(run, store, out) if run else None
     if not workflow and not report:
         missing = f"there is no workflow {name} in the namespace {cluster.namespace}"
@@ -37,16 +37,19 @@ def follow(cluster: Cluster, name: str, out: Path | None, tell: Callable[[str], 
     return Outcome(report, kind(f"the workflow {name} failed: {failure.message}"))
 
 
-def _await_end(cluster: Cluster, name: str, tell: Callable[[str], None]) -> Resource | None:
-    """The workflow as it ended, or None if Argo has removed it."""
-    told = ""
+def _await_end(
+    cluster: Cluster, name: str, tell: Callable[[str], None]
+) -> tuple[str | None, Resource | None]:
+    """The workflow's UID if it was ever seen, and how it ended unless Argo has removed it."""
+    uid, told = None, ""
     while workflow := cluster.workflow(name):
+        uid = workflow["metadata"]["uid"]
         if workflow.get("status", {}).get("phase") in ("Succeeded", "Failed", "Error"):
-            return workflow
+            break
         if (state := describe(workflow)) != told:
             tell(told := state)
         time.sleep(SECONDS_BETWEEN_LOOKS)
-    return None
+    return uid, workflow
 
 
 def _fetch_report(run: Run, store: Store, out: Path | None) -> tuple[str, Path] | None:

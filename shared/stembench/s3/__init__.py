@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from stembench.s3.faults import refuse_cut_answer, request
@@ -30,6 +31,10 @@ def client(bucket: str) -> Any:
 
 @cache
 def connect(signed: bool = True, **options: str | None) -> Any:
+    return request("S3", lambda: _new_client(signed, options))
+
+
+def _new_client(signed: bool, options: dict[str, str | None]) -> Any:
     """With no credentials, requests go unsigned, which is enough for a public bucket."""
     import boto3
     from botocore import UNSIGNED
@@ -67,3 +72,25 @@ def objects(server: Any, url: str, prefix: str) -> list[dict[str, Any]]:
         return [item for page in pages for item in page.get("Contents", ())]
 
     return request(url, listed)
+
+
+def described(server: Any, url: str) -> dict[str, Any]:
+    """An object as a listing has it. Not by HEAD, whose refusals do not say their cause."""
+    bucket, key = split(url)
+    answer = request(url, lambda: server.get_object(Bucket=bucket, Key=key))
+    answer["Body"].close()
+    return {**answer, "Size": answer["ContentLength"]}
+
+
+def download(server: Any, url: str, path: Path) -> None:
+    from botocore.exceptions import ClientError
+
+    def transfer() -> None:
+        try:
+            server.download_file(*split(url), str(path))
+        except ClientError as error:
+            if error.operation_name == "HeadObject":  # which some releases of boto3 start with
+                described(server, url)
+            raise
+
+    request(url, transfer)

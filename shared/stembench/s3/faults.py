@@ -17,10 +17,12 @@ _CURES = {
     "AccessDenied": _DENIED,
     "403": _DENIED,
 }
-# 409 is AWS's answer while another conditional write is under way.
-_PASSING_STATUSES = (408, 409, 429, 500, 502, 503, 504)
+# 409 is AWS's answer while another conditional write is under way. A 404 that does not say what
+# is absent is a proxy's, whose server is down.
+_PASSING_STATUSES = (404, 408, 409, 429, 500, 502, 503, 504)
 # A server that restarts may forget an upload in parts, which then starts again.
-_PASSING_CODES = ("RequestTimeout", "IncompleteBody", "NoSuchUpload")
+_PASSING_CODES = ("RequestTimeout", "IncompleteBody", "NoSuchUpload", "InvalidPart")
+_ANSWERED_IN_THE_BODY = ("ListObjectsV2", "CreateMultipartUpload", "CompleteMultipartUpload")
 
 
 class PreconditionFailed(StorageError):
@@ -49,10 +51,15 @@ def refuse_cut_answer(operation_model: Any, response_dict: dict[str, Any], **_: 
     """An answer that ends among its headers would pass for an empty object or an empty listing."""
     from botocore.exceptions import ConnectionClosedError
 
-    if operation_model.name in ("GetObject", "HeadObject"):
-        is_whole = all(name in response_dict["headers"] for name in ("Content-Length", "ETag"))
+    headers, name = response_dict["headers"], operation_model.name
+    if name in ("GetObject", "HeadObject"):
+        is_whole = "Transfer-Encoding" in headers or (
+            "Content-Length" in headers and "ETag" in headers
+        )
+    elif name == "UploadPart":
+        is_whole = "ETag" in headers
     else:
-        is_whole = operation_model.name != "ListObjectsV2" or bool(response_dict["body"])
+        is_whole = name not in _ANSWERED_IN_THE_BODY or bool(response_dict["body"])
     if response_dict["status_code"] < 300 and not is_whole:
         raise ConnectionClosedError(endpoint_url="")
 
@@ -90,7 +97,7 @@ def _meaning(error: Any, url: str) -> Exception:
 def _meaning_of_answer(error: Any, url: str) -> Exception:
     code = error.response.get("Error", {}).get("Code")
     status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode")
-    if code in ("NoSuchKey", "404"):
+    if code == "NoSuchKey":
         return FileNotFoundError(2, "No such object", url)
     if code in _CURES:
         return BadInput(f"{url}: {_CURES[code]}")

@@ -18,7 +18,7 @@ class Bucket:
     def __init__(self, url: str, client: Any = None) -> None:
         self.location = url.rstrip("/")
         self.bucket, self.prefix = s3.split(self.location + "/")
-        self.client = client or request(self.location, s3.connect)
+        self.client = client or s3.connect()
         if (urlsplit(self.client.meta.endpoint_url).hostname or "").endswith(GOOGLE_HOST_ENDING):
             raise BadInput(
                 f"{self.location}: Google Cloud Storage cannot hold a store, as it has no "
@@ -46,7 +46,7 @@ class Bucket:
     def fetch(self, name: str, scratch: Path) -> Path:
         path = scratch / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._call(self.client.download_file, name, Filename=str(path))
+        s3.download(self.client, f"{self.location}/{name}", path)
         return path
 
     def list(self, folder: str) -> dict[str, Entry]:
