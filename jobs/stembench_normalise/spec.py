@@ -4,7 +4,7 @@ from stembench.specs import Service, Stage
 from stembench_normalise.steps.spec import STEPS
 
 SPECS = (
-    Stage("prepare", "stembench_normalise.prepare:prepare", libraries=("regex",)),
+    Stage("prepare", "stembench_normalise.prepare:prepare", version=2, libraries=("regex",)),
     Stage("normalise", "stembench_normalise.normalise:normalise"),
     Service("check-input", "stembench_normalise.reading.settle:settle"),
     Service("check-label", "stembench_normalise.inspection:check_label"),
@@ -12,7 +12,7 @@ SPECS = (
     Service("normalise-lines", "stembench_normalise.method:normalise_lines"),
     Service("check-vectors", "stembench_normalise.reading.vectors:check_vectors"),
     Service("read-unlabelled", "stembench_normalise.reading.unlabelled:read_unlabelled"),
-    Service("method", "stembench_normalise.method:Method"),
+    Service("method", "stembench_normalise.method:Method", version=2),  # the tokeniser's too
     Service("Normaliser", "stembench_normalise.transformer:Normaliser"),
     *STEPS,
 )
