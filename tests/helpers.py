@@ -49,7 +49,8 @@ def write_reviews(path, **options):
 
 
 def study(**changes):
-    return {"datasets": {"reviews": "reviews.csv"}, "methods": ["porter"], "folds": 1, **changes}
+    usual = {"methods": ["porter"], "folds": 1, "language": "english"}
+    return {"datasets": {"reviews": "reviews.csv"}, **usual, **changes}
 
 
 def write_study(path="study.yaml", **changes):

@@ -7,6 +7,7 @@ SPECS = (
     Stage("prepare", "stembench_normalise.prepare:prepare", version=2, libraries=("regex",)),
     Stage("normalise", "stembench_normalise.normalise:normalise"),
     Service("check-input", "stembench_normalise.reading.settle:settle"),
+    Service("languages", "stembench_normalise.language:languages_in"),
     Service("check-label", "stembench_normalise.inspection:check_label"),
     Service("inspect", "stembench_normalise.inspection:inspect"),
     Service("normalise-lines", "stembench_normalise.method:normalise_lines"),

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 from stembench import specs
@@ -44,11 +45,14 @@ def fullest(plan: Plan, store: Store) -> Plan:
     """`plan`, unless a saved plan of the same study and inputs has more finished runs."""
     if finished_runs(plan, store) == len(plan.cells):
         return plan
-    inputs = _inputs(plan)
+    inputs, before = _inputs(plan), _with_earlier_defaults(plan)
     alike = (
         saved
         for saved in _saved_plans(store)
-        if _same_study(saved.study, plan.study)
+        if (
+            _same_study(saved.study, plan.study)
+            or (saved.defaulted is None and _same_study(saved.study, before))
+        )
         and _inputs(saved) == inputs
         and _has_the_plug_ins(saved, plan)
     )
@@ -77,6 +81,21 @@ def _saved_plans(store: Store) -> Iterator[Plan]:
         with suppress(BadInput):  # a newer stembench's
             if name.endswith(".json") and (plan := store.peek(f"plans/{name}", Plan)):
                 yield plan
+
+
+def _with_earlier_defaults(plan: Plan) -> dict[str, Any]:
+    """The study as it was completed before 0.2, which took every text for English."""
+    study, defaulted = deepcopy(plan.study), plan.defaulted or []
+    if "language" in defaulted or not study["language"]:
+        study["language"] = "english"
+    for name, dataset in study["datasets"].items():
+        if f"datasets.{name}.language" in defaulted:
+            dataset["language"] = None
+    if "methods" in defaulted:
+        del study["methods"]
+    if "classifiers" in defaulted:
+        study["classifiers"][0] = "nbsvm"
+    return parse_study(study).model_dump(mode="json")
 
 
 def _same_study(saved: dict[str, Any], today: dict[str, Any]) -> bool:

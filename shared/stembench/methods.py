@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from stembench import specs
 from stembench.errors import BadInput, unknown
+from stembench.languages import CODES, OTHER
 from stembench.specs import Step
 
 BASELINE = "none"
@@ -53,11 +54,11 @@ def ablation(steps: list[str]) -> list[str]:
 
 def check_language(method: str, language: str) -> None:
     every = specs.every(Step)
+    known = {OTHER, *CODES, *(name for spec in every.values() for name in spec.languages or ())}
+    if language not in known:
+        raise BadInput(unknown("language", language, sorted(known)))
     for step in steps_of(method.partition("@")[0]):
         if step.supports(language):
             continue
-        known = {name for spec in every.values() for name in spec.languages or ()}
-        if language not in known:
-            raise BadInput(unknown("language", language, sorted(known)))
         others = ", ".join(name for name, spec in every.items() if spec.supports(language))
         raise BadInput(f"the method {step.name!r} does not work on {language}. These do: {others}.")

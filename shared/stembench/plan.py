@@ -87,6 +87,7 @@ class Plan(Record):
     tasks: dict[str, Task]  # by key; each comes after those that it needs
     datasets: dict[str, str]  # the key that prepares each
     cells: list[Cell]
+    defaulted: list[str] | None = None  # keys that stembench chose; not noted before 0.2
     pods: dict[str, Pod] = Field(default_factory=dict)  # by name, on a cluster
     scheduled: Scheduled | None = None
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from stembench import inputs, specs
+from stembench.detection import detect_language
 from stembench.errors import BadInput
 from stembench.inputs import InputFile
 from stembench.labels import class_of
@@ -14,6 +15,7 @@ from stembench.sources import Corpus, Dataset, Source
 from stembench.specs import Classifier, Embedding
 from stembench.store import Store
 from stembench.study import Study
+from stembench.study_file import parse_study
 
 SMALL_FILE = 1 << 20
 MOST_SMALL_FILES_ALONE = 64
@@ -54,8 +56,13 @@ class _Planner:
         self.vectors: list[InputFile] | None = None
 
     def plan(self) -> Plan:
+        files = {
+            name: self.input_files(dataset, _given(rows=dataset.path, test=dataset.test))
+            for name, dataset in self.study.datasets.items()
+        }
+        defaulted = self.study.defaulted + self.settle_languages(files)
         for name, dataset in self.study.datasets.items():
-            self.datasets[name] = self.prepare_dataset(name, dataset)
+            self.datasets[name] = self.prepare_dataset(name, dataset, files[name])
         cells = [
             cell
             for name in self.study.datasets
@@ -63,7 +70,28 @@ class _Planner:
             for cell in self.cells(name, specs.find(Classifier, classifier))
         ]
         study = self.study.model_dump(mode="json")
-        return Plan(study=study, tasks=self.tasks, datasets=self.datasets, cells=cells)
+        return Plan(
+            study=study, tasks=self.tasks, datasets=self.datasets, cells=cells, defaulted=defaulted
+        )
+
+    def settle_languages(self, files: dict[str, dict[str, list[InputFile]]]) -> list[str]:
+        """Give the study each language that it does not name, and return those keys."""
+        found = {
+            name: detect_language(files[name]["rows"], self.study, self.store)
+            for name, dataset in self.study.datasets.items()
+            if not self.study.named_language(dataset)
+        }
+        if not found:
+            return []
+        values, first = self.study.portable(), next(iter(found.values()))
+        others = {name: language for name, language in found.items() if language != first}
+        for name, language in others.items():
+            values["datasets"][name]["language"] = language
+        origin = (
+            f"the texts look {' and '.join(dict.fromkeys(found.values()))} (or give `language`)"
+        )
+        self.study = parse_study(values | {"language": first}, origin)
+        return ["language", *(f"datasets.{name}.language" for name in others)]
 
     def cells(self, dataset: str, classifier: Classifier) -> Iterator[Cell]:
         seeded = classifier.random or classifier.needs_vectors
@@ -112,8 +140,9 @@ class _Planner:
     def cleaning(self, dataset: Dataset) -> dict[str, Any]:
         return _given(cleaning=self.study.cleaning.for_language(self.study.language_of(dataset)))
 
-    def prepare_dataset(self, name: str, dataset: Dataset) -> str:
-        files = self.input_files(dataset, _given(rows=dataset.path, test=dataset.test))
+    def prepare_dataset(
+        self, name: str, dataset: Dataset, files: dict[str, list[InputFile]]
+    ) -> str:
         renamed = dataset.labels.values() if isinstance(dataset.labels, dict) else ()
         new_names = {class_of(label) for label in renamed if label}
         if dataset.positive is not None and class_of(dataset.positive) not in new_names:

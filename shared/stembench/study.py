@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from itertools import product, starmap
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr
 
 from stembench import specs
 from stembench.errors import BadInput, unknown
+from stembench.languages import language_named
 from stembench.methods import (
     BASELINE,
     PLACES,
@@ -23,6 +24,7 @@ from stembench.specs import Classifier, Embedding, Settings, Spec, Step
 
 METRICS = ("accuracy", "macro_f1", "weighted_f1")
 DEFAULT_METHODS = ("porter", "lancaster", "snowball", "lemma")
+ANY_LANGUAGES_METHODS = ("truncate-5", "phrases")  # where there is no stemmer or lemmatiser
 
 
 def _check_name(name: str) -> str:
@@ -117,7 +119,7 @@ class Study(Settings):
 
     name: Name = "study"
     preset: Literal["default", "thesis"] = "default"
-    language: str = "english"
+    language: Annotated[str, AfterValidator(language_named)] | None = None  # None is the texts' own
     cleaning: Cleaning = Cleaning()
     corpus: Corpus | None = None
     pretrained: Pretrained | None = None
@@ -141,8 +143,24 @@ class Study(Settings):
     quote_texts: bool = True
     threads: int = Field(default=1, ge=1)
 
+    _defaulted: list[str] = PrivateAttr(default_factory=list)
+
+    @property
+    def defaulted(self) -> list[str]:
+        """Those of `methods` and `classifiers` that were left to stembench."""
+        return self._defaulted
+
+    def named_language(self, dataset: Dataset) -> str | None:
+        return language_named(dataset.language) if dataset.language else self.language
+
     def language_of(self, dataset: Dataset) -> str:
-        return dataset.language or self.language
+        language = self.named_language(dataset)
+        assert language, "planning settles the language first"
+        return language
+
+    def portable(self) -> dict[str, Any]:
+        """The study's keys, less those whose defaults may wait for the texts' language."""
+        return self.model_dump(mode="json", exclude={"methods"} & set(self.defaulted))
 
     def settings_of(self, model: specs.Model) -> dict[str, Any]:
         section: Settings = getattr(self, model.section) if model.section else Settings()
@@ -150,7 +168,7 @@ class Study(Settings):
 
     def relocated(self, move: Callable[[str, int | None], str]) -> dict[str, Any]:
         """The study's keys, with `move(path, latest)` in place of every input's path."""
-        values = self.model_dump(mode="json")
+        values = self.portable()
         datasets = list(values["datasets"].values())
         corpora = [owner["corpus"] for owner in [values, *datasets] if owner["corpus"]]
         for source in filter(None, [*datasets, *corpora, values["pretrained"]]):
@@ -183,15 +201,17 @@ class Study(Settings):
             name = learners[0].name
             raise BadInput(f"{name} makes new tokens, which pretrained vectors do not have.")
         update = {"methods": methods, "embeddings": embeddings, "classifiers": classifiers}
-        return self.model_copy(update=update)
+        completed = self.model_copy(update=update)
+        completed._defaulted = [key for key in ("methods", "classifiers") if key not in given]
+        return completed
 
     def _all_methods(self) -> list[str]:
-        languages = sorted({self.language_of(dataset) for dataset in self.datasets.values()})
+        languages = sorted(set(filter(None, map(self.named_language, self.datasets.values()))))
         methods = self.methods
         if "methods" not in self.model_fields_set and not self.ablate:
             usual = (specs.find(Step, name) for name in DEFAULT_METHODS)
             methods = [step.name for step in usual if all(map(step.supports, languages))]
-            methods = methods or list(DEFAULT_METHODS)  # and so the language is refused below
+            methods = methods or list(ANY_LANGUAGES_METHODS)
         methods = [BASELINE, *methods, *ablation(self.ablate)]
         for method, language in product(methods, languages):
             check_language(method, language)
