@@ -1,20 +1,15 @@
 """Turns a dataset's rows into examples: with a class or classes, a role and a fingerprint."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from stembench.errors import BadInput, unknown
 from stembench.folds import Role
-from stembench.labels import class_names, class_of
+from stembench.labels import class_names, class_of, merged_spellings
 from stembench_normalise.baseline import Coder
 from stembench_normalise.reading.cells import Row
-
-SPLIT_NAMES = {
-    **dict.fromkeys(("train", "training"), Role.TRAIN),
-    **dict.fromkeys(("validation", "valid", "val", "dev", "development", "eval"), Role.VALIDATION),
-    **dict.fromkeys(("test", "testing"), Role.TEST),
-}
+from stembench_normalise.reading.sides import SPLIT_NAMES
 
 
 class Example(NamedTuple):
@@ -31,6 +26,7 @@ class Examples(NamedTuple):
     all: list[Example]
     names: dict[str, str]  # of the classes
     multi_label: bool
+    merged: Mapping[str, Mapping[str, int]] = {}  # by class, the rows that spell it in other ways
 
 
 def role_in_split(row: Row, origin: str) -> Role | None:
@@ -49,7 +45,7 @@ def examples_of(rows: Iterable[tuple[Row, Role | None]], coder: Coder) -> Exampl
         group = class_of(row.group)
         found.append(Example(number, row.text, classes, bool(ids), fingerprint, role, group))
     several = any(len(one.classes) != 1 for one in found if one.classes is not None)
-    return Examples(found, class_names(spellings), several)
+    return Examples(found, class_names(spellings), several, merged_spellings(spellings))
 
 
 def relabelled(
@@ -70,7 +66,7 @@ def relabelled(
         return one._replace(classes=_distinct(new.get(name, name) for name in one.classes))
 
     names = examples.names | {class_of(name): name.strip() for name in new.values()}
-    return Examples(list(map(changed, examples.all)), names, examples.multi_label)
+    return examples._replace(all=list(map(changed, examples.all)), names=names)
 
 
 def _distinct(labels: Iterable[str]) -> tuple[str, ...]:

@@ -2,22 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import chain
 from typing import Any
 
 from stembench.errors import BadInput, unknown
 from stembench.inputs import InputFile
-from stembench.labels import class_names, class_of
+from stembench.labels import class_names, class_of, merged_spellings
 from stembench.sources import Dataset, Source
 from stembench_normalise.reading.cells import Reading, Row
-from stembench_normalise.reading.rows import rows
+from stembench_normalise.reading.rows import all_rows
 from stembench_normalise.reading.settle import at, settle
 
 SAMPLE = 5
 
 
 def _rows(readings: Mapping[str, Reading]) -> Iterator[Row]:
-    return chain.from_iterable(rows(at(location), own) for location, own in readings.items())
+    return all_rows((at(location), own) for location, own in readings.items())
 
 
 def check_label(files: list[InputFile], label: str) -> None:
@@ -43,10 +42,12 @@ def inspect(locations: list[str], dataset: Dataset) -> dict[str, Any]:
 
     spellings: Counter[str] = Counter()
     label_sets: Counter[frozenset[str] | None] = Counter()
+    sides: Counter[str] = Counter()
     sample: list[str] = []
     for row in _rows(readings):
         spellings.update(row.labels or ())
         label_sets[None if row.labels is None else frozenset(map(class_of, row.labels))] += 1
+        sides[row.split] += 1
         if len(sample) < SAMPLE:
             sample.append(row.text)
 
@@ -61,6 +62,8 @@ def inspect(locations: list[str], dataset: Dataset) -> dict[str, Any]:
         "text": first["text"],
         "label": first["label"],
         "labels": dict(labels.most_common()),
+        "merged": merged_spellings(spellings),
+        "split": {side: count for side, count in sides.items() if side},
         "sample": sample,
         "no_label": label_sets[None] + label_sets[frozenset()],
         "multi_label": any(len(classes) != 1 for classes in label_sets if classes is not None),
@@ -70,11 +73,23 @@ def inspect(locations: list[str], dataset: Dataset) -> dict[str, Any]:
 
 
 def _described(reading: Reading) -> str:
+    if "pair" in reading:
+        return "a text on each line, and its label on the same line of another file"
+    if "named" in reading:
+        return "a text on each line, and a file for each class"
+    if "verdict_index" in reading:
+        return (
+            f"Prodigy's export, with labels where the answer is {' or '.join(reading['verdicts'])}"
+        )
+    if "label_studio" in reading:
+        return "Label Studio's export"
     kind = {
         "table": f"a table with {reading.get('separator', ',')!r} between its columns",
         "sheet": "a spreadsheet",
         "json": "JSON",
         "parquet": "Parquet",
+        "arff": "ARFF",
+        "spaced": "a label and a text on each line, with a space between them",
         "fasttext": "fastText lines",
         "lines": "a text on each line",
         "document": "a text in each file, and a folder for each class",

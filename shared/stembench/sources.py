@@ -19,9 +19,9 @@ def _check_encoding(encoding: str) -> str:
 
 
 def _check_character(given: str) -> str:
-    character = {"tab": "\t", "\\t": "\t", "none": ""}.get(given, given)
+    character = {"tab": "\t", "space": " ", "\\t": "\t", "none": ""}.get(given, given)
     if len(character) > 1 or character in ("\r", "\n", "\\"):
-        raise ValueError("give one character, or `tab`")
+        raise ValueError("give one character, `tab` or `space`")
     return character
 
 

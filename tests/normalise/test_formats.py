@@ -10,13 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stembench
-from stembench import inputs
 from stembench.errors import BadInput
-from stembench.sources import Dataset
 from stembench.store import Store
 from stembench_normalise.reading import decoding, files
-from stembench_normalise.reading.rows import rows as read_rows
-from stembench_normalise.reading.settle import at, settle
 from stembench_report.report import report
 from tests import helpers
 from tests.helpers import reviews, run_here, study
@@ -25,33 +21,17 @@ from tests.normalise.writers import (
     WRITERS,
     delimited,
     frame,
+    letters,
+    pairs,
+    read,
+    saved,
+    texts,
     workbook,
     write_odd_times,
     zipped,
 )
 
 ROWS = list(reviews(60))
-
-
-def read(path, **options):
-    locations = [file.location for file in inputs.find(str(path), Path())]
-    readings = settle({"rows": locations}, Dataset(path=str(path), **options))["rows"]
-    return [row for name, own in readings.items() for row in read_rows(at(name), own)]
-
-
-def pairs(path, **options):
-    return [(row.text, row.label) for row in read(path, **options)]
-
-
-def saved(content, name):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(content)
-    return name
-
-
-awkward = st.sampled_from(['"', "'", ",", ";", "|", "\t", "\n", "\r\n", "\\", "NA", "null", "\x85"])
-letters = st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]), max_size=5)
-texts = st.lists(letters | awkward, max_size=6).map("".join)
 labels = letters.map("class {}.".format) | st.sampled_from(["NA", "null", "1", "=1"])
 
 

@@ -1,4 +1,4 @@
-"""Writes rows of text and label in each format, with the libraries that people use."""
+"""Writes rows of text and label in each format, as people's libraries do, and reads them."""
 
 import bz2
 import csv
@@ -7,14 +7,42 @@ import io
 import json
 import lzma
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pyarrow
 import xlsxwriter
 from backports import zstd
+from hypothesis import strategies as st
 from pyarrow import parquet
 
+from stembench import inputs
+from stembench.sources import Dataset
+from stembench_normalise.reading.rows import all_rows
+from stembench_normalise.reading.settle import at, settle
+
 HEADER = ("review", "sentiment")
+
+
+def read(path, **options):
+    locations = [file.location for file in inputs.find(str(path), Path())]
+    readings = settle({"rows": locations}, Dataset(path=str(path), **options))["rows"]
+    return list(all_rows((at(name), own) for name, own in readings.items()))
+
+
+def pairs(path, **options):
+    return [(row.text, row.label) for row in read(path, **options)]
+
+
+def saved(content, name):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(content)
+    return name
+
+
+awkward = st.sampled_from(['"', "'", ",", ";", "|", "\t", "\n", "\r\n", "\\", "NA", "null", "\x85"])
+letters = st.text(st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"]), max_size=5)
+texts = st.lists(letters | awkward, max_size=6).map("".join)
 
 
 def delimited(rows, header=HEADER, above="", encoding="utf-8", **dialect):

@@ -7,13 +7,27 @@ from statistics import fmean
 from typing import Any
 
 from stembench.errors import BadInput, unknown
+from stembench.labels import class_of
 from stembench_normalise.reading.cells import Key, as_text
+from stembench_normalise.reading.sides import SPLIT_COLUMN
 
 USUAL_NAMES = {
     "text": {"text", "review", "content", "body", "tweet", "sentence", "message", "comment"},
     "label": {"label", "labels", "sentiment", "class", "category", "target", "polarity"},
 }
 ANY_USUAL_NAME = set.union(*USUAL_NAMES.values())
+YES, NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n", ""}
+
+
+def is_flagged(name: str, mark: str) -> bool | None:
+    """Whether a mark in one label's column gives that label; None if it is no such mark."""
+    if mark in YES or mark in NO:
+        return mark in YES
+    if mark == class_of(name):
+        return True
+    return (
+        False if re.fullmatch(rf"[-–—]+|no[nt]?[ _-]?{re.escape(class_of(name))}", mark) else None
+    )
 
 
 def words_in(values: list[str]) -> float:
@@ -46,7 +60,12 @@ class Column:
 
     def is_labels(self) -> bool:
         lists = all(isinstance(cell, list) for cell in self.cells) and words_in(self.values) < 10
-        return (lists or looks_like_labels(self.values)) and not self.has_name({"split"})
+        return (lists or looks_like_labels(self.values)) and not self.has_name(
+            {"split", SPLIT_COLUMN}
+        )
+
+    def is_flags(self) -> bool:
+        return all(is_flagged(self.name, class_of(one)) is not None for one in set(self.values))
 
     def is_text(self) -> bool:
         # Chinese, Japanese and Thai put no space between words.
@@ -65,10 +84,13 @@ class Columns:
         filled = [column for column in self.all if any(column.values)]
         return filled if len(filled) == 1 else [self._plain_choice("text", Column.is_text, taken)]
 
-    def label(self, given: list[str], taken: list[Column]) -> list[Column]:
-        if not given:
-            return [self._plain_choice("label", Column.is_labels, taken)]
-        return self.named(given)
+    def label(self, given: list[str], taken: list[Column], answers: list[Column]) -> list[Column]:
+        """`answers` are the columns that an annotation tool is known to put its labels in."""
+        if given:
+            return self.named(given)
+        if len(answers) > 1:
+            raise self._question("label", answers)
+        return answers or [self._plain_choice("label", Column.is_labels, taken)]
 
     def named(self, given: list[str]) -> list[Column]:
         found = {column.key: column for name in given for column in self._find(name)}
@@ -111,8 +133,11 @@ class Columns:
             candidates += _rivals(candidates[0], role, free, fitting)
         if len(candidates) == 1:
             return candidates[0]
+        raise self._question(role, candidates)
+
+    def _question(self, role: str, candidates: list[Column]) -> BadInput:
         listed = ", ".join(repr(column.name) for column in (candidates or self.all)[:50])
-        raise BadInput(
+        return BadInput(
             f"{self.origin}: which column holds the {role}s? Name it with --{role}, or `{role}:` "
             f"in a study file. Columns: {listed}.{_all_at_once(candidates) * (role == 'label')}"
         )
@@ -131,9 +156,9 @@ def _rivals(chosen: Column, role: str, free: list[Column], fitting: list[Column]
 
 
 def _all_at_once(columns: list[Column]) -> str:
-    flags = [column.number for column in columns if set(column.values) <= {"0", "1"}]
+    flags = [column.number for column in columns if column.is_flags()]
     if len(flags) < 2:
         return ""
     in_a_run = flags[-1] - flags[0] + 1 == len(flags)
     numbers = f"{flags[0]}-{flags[-1]}" if in_a_run else ",".join(map(str, flags))
-    return f" To use all the 0/1 columns, as several labels for each text, give --label {numbers}."
+    return f" To use each yes-or-no column as one of several labels, give --label {numbers}."

@@ -1,5 +1,6 @@
 """A folder for each class, holding a file for each text."""
 
+from collections.abc import Iterable
 from itertools import takewhile
 
 from stembench.errors import BadInput
@@ -7,18 +8,26 @@ from stembench.sources import Dataset
 from stembench_normalise.reading import formats
 from stembench_normalise.reading.cells import Reading
 from stembench_normalise.reading.files import File
+from stembench_normalise.reading.sides import SPLIT_NAMES
+
+
+def common_start(lists: Iterable[list[str]]) -> int:
+    """How many items they all start with."""
+    return len(list(takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))))
 
 
 def settle_folders(files: list[File], dataset: Dataset) -> dict[str, Reading] | None:
     """Return a reading for each text file, or None if the files are not laid out like this."""
     texts = {file.name: file for file in files if formats.by_name(file) == "lines"}
     parents = {name: name.split("/")[:-1] for name in texts}
-    levels_of_all = zip(*parents.values(), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels_of_all)))
+    shared = common_start(parents.values())
     folders = {name: parts[shared:] for name, parts in parents.items()}
     deep = [name for name in texts if folders[name]]
     if dataset.text or not 2 <= len({tuple(folders[name]) for name in deep}) < len(deep):
         return None
+    only_sides = all("/".join(folders[name]).casefold() in SPLIT_NAMES for name in deep)
+    if only_sides and dataset.label != "1":
+        return None  # `train` and `test` are no classes
     if all(formats.format_of(texts[name], dataset.encoding) != "lines" for name in deep[:20]):
         return None
     example = max(folders.values(), key=len)

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from stembench.errors import BadInput
-from stembench_normalise.reading.cells import FIRST_ROWS, Row
+from stembench_normalise.reading.cells import Row
 from stembench_normalise.reading.decoding import text_lines
 from stembench_normalise.reading.files import File
 from stembench_normalise.reading.json_records import is_json
+from stembench_normalise.reading.lines import first_lines
 
 _SUFFIXES = {
     "table": ".csv .tsv .tab .psv",
     "sheet": ".xlsx .xlsm .xls .xlsb .ods",
     "json": ".json .jsonl .ndjson",
     "parquet": ".parquet .pq",
-    "lines": ".txt .text .md .eml .dat .data .ft .train .dev .val .valid .test",
+    "arff": ".arff",
+    "lines": ".txt .text .md .eml .dat .data .ft .train .dev .val .valid .test .label",
 }
 _FORMATS = {suffix: name for name, listed in _SUFFIXES.items() for suffix in listed.split()}
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+),?")
@@ -31,17 +32,17 @@ def format_of(file: File, encoding: str | None) -> str:
     if named is None:
         raise BadInput(
             f"{file.name}: {file.suffix} files cannot be read. "
-            "Use CSV, TSV, Excel, JSON, Parquet or plain text, compressed or in a .zip file."
+            "Use CSV, TSV, Excel, JSON, Parquet, ARFF or plain text, compressed or in a .zip file."
         )
-    if named != "lines":
-        return named
-    lines = list(islice(filter(str.strip, text_lines(file, encoding)), FIRST_ROWS))
+    return by_lines(first_lines(file, encoding)) if named == "lines" else named
+
+
+def by_lines(lines: list[str]) -> str:
     if sum(bool(_FASTTEXT_LABEL.search(line)) for line in lines) > len(lines) / 2:
         return "fasttext"
     if lines and all(line.startswith("{") and is_json(line) for line in lines[:5]):
         return "json"
-    # Tabs at a line's start only indent it.
-    return "table" if sum("\t" in line.strip() for line in lines) > 0.9 * len(lines) else "lines"
+    return "table" if sum("\t" in line for line in lines) > 0.9 * len(lines) else "lines"
 
 
 def plain_rows(file: File, encoding: str | None) -> Iterator[Row]:

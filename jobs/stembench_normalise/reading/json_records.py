@@ -9,8 +9,10 @@ from stembench.errors import BadInput
 from stembench_normalise.reading.cells import Line, Record, flattened
 from stembench_normalise.reading.decoding import text_lines
 from stembench_normalise.reading.files import File
+from stembench_normalise.reading.sides import SPLIT_COLUMN, side_of
 
 LARGEST_DOCUMENT = 1 << 30  # characters; a document is read whole, and JSON Lines are not
+DEEPEST = 100  # lists and objects, one within another
 
 
 def json_records(file: File, encoding: str | None) -> Iterator[Line]:
@@ -33,7 +35,9 @@ def json_records(file: File, encoding: str | None) -> Iterator[Line]:
 def is_json(line: str) -> bool:
     try:
         json.loads(line, strict=False)
-    except (ValueError, RecursionError):
+    except RecursionError:  # reading it will name the limit
+        return True
+    except ValueError:
         return False
     return True
 
@@ -51,10 +55,24 @@ def _whole(lines: Iterable[str], file: File) -> str:
 
 def _parse(text: str, file: File, line: int | None = None) -> Any:
     try:
-        return json.loads(text, strict=False)  # which lets a text hold a real tab
-    except (ValueError, RecursionError) as error:
+        value = json.loads(text, strict=False)  # which lets a text hold a real tab
+        if text.count("[") + text.count("{") <= DEEPEST or not _is_too_deep(value):
+            return value
+    except RecursionError:
+        pass
+    except ValueError as error:
         line, cause = line or getattr(error, "lineno", 1), getattr(error, "msg", error)
         raise BadInput(f"{file.name}, line {line}: this is not valid JSON: {cause}.") from None
+    place = f"{file.name}, line {line}" if line else file.name
+    raise BadInput(f"{place}: its lists and objects nest over {DEEPEST} deep. Flatten them.")
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, list | dict) else []
+    for _ in range(DEEPEST):
+        inside = chain.from_iterable(one.values() if type(one) is dict else one for one in level)
+        level = [one for one in inside if type(one) in (list, dict)]
+    return bool(level)
 
 
 def _record(value: Any) -> Record:
@@ -71,6 +89,12 @@ def _rows_of(document: Any, file: File) -> list[Any]:
         case {"columns": [*names], "data": [*data]} if all(isinstance(row, list) for row in data):
             return [dict(zip(map(str, names), row, strict=False)) for row in data]
 
+    if sides := _sides(document):
+        return [
+            _named(row) | {SPLIT_COLUMN: side_of(key)}
+            for key in sides
+            for row in _rows_of(document[key], file)
+        ]
     tables = [name for name, part in document.items() if _is_list_of_objects(part)]
     if len(tables) == 1:
         return list(document[tables[0]])
@@ -91,6 +115,23 @@ def _rows_of(document: Any, file: File) -> list[Any]:
         ids = dict.fromkeys(chain(*parts))
         return [{name: column.get(row) for name, column in document.items()} for row in ids]
     return [document]
+
+
+def _sides(document: dict[str, Any]) -> list[str]:
+    """The keys of an object that holds a table for each side of a split."""
+    tables = [key for key, part in document.items() if _is_table(part)]
+    sides = [key for key in tables if side_of(key)]
+    return sides if len(set(map(side_of, sides))) > 1 and sides == tables else []
+
+
+def _is_table(value: Any) -> bool:
+    if isinstance(value, list):
+        return bool(value) and all(isinstance(row, list | dict) for row in value)
+    return _is_object_of_lists(value)
+
+
+def _named(row: Any) -> dict[str, Any]:
+    return row if isinstance(row, dict) else {str(n): value for n, value in enumerate(row, 1)}
 
 
 def _is_object_of_lists(value: Any) -> bool:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, starmap
 
 from stembench.inputs import open_stream, planned_copies
 from stembench.workspace import Workspace
 from stembench_normalise.reading.cells import Reading, Row
 from stembench_normalise.reading.files import File
-from stembench_normalise.reading.rows import rows
+from stembench_normalise.reading.rows import all_rows
 
 
 def origin_of(workspace: Workspace, role: str) -> str:
@@ -22,4 +21,4 @@ def files_of(workspace: Workspace, role: str) -> Iterator[tuple[File, Reading]]:
 
 
 def rows_of(workspace: Workspace, role: str) -> Iterator[Row]:
-    return chain.from_iterable(starmap(rows, files_of(workspace, role)))
+    return all_rows(files_of(workspace, role))

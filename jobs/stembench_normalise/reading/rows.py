@@ -1,10 +1,12 @@
 """Reads a file's rows, in the way that planning settled on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from stembench.errors import BadInput
 from stembench_normalise.reading import formats, ragged
+from stembench_normalise.reading.annotations import answered
+from stembench_normalise.reading.arff import arff_records
 from stembench_normalise.reading.cells import (
     Key,
     Line,
@@ -19,8 +21,22 @@ from stembench_normalise.reading.decoding import LONGEST_FIELD, text_lines
 from stembench_normalise.reading.files import File, members
 from stembench_normalise.reading.json_records import json_records
 from stembench_normalise.reading.label_cells import check_not_joined, label_reader
+from stembench_normalise.reading.lines import spaced_records
+from stembench_normalise.reading.pairs import Half, half_of_pair, joined
 
 ROLES = ("text", "label", "split", "group")
+
+
+def all_rows(files: Iterable[tuple[File, Reading]]) -> Iterator[Row]:
+    """The rows of several files, of which some may hold the labels of others."""
+    waiting: dict[int, Half] = {}
+    for file, reading in files:
+        if "pair" not in reading:
+            yield from rows(file, reading)
+        elif reading["pair"] in waiting:
+            yield from joined(waiting.pop(reading["pair"]), half_of_pair(file, reading))
+        else:
+            waiting[reading["pair"]] = half_of_pair(file, reading)
 
 
 def rows(file: File, reading: Reading) -> Iterator[Row]:
@@ -28,13 +44,15 @@ def rows(file: File, reading: Reading) -> Iterator[Row]:
     match reading["format"]:
         case "zip":
             with members(file) as inside:
-                for name, own in reading["members"].items():
-                    yield from rows(inside[name], own)
+                yield from all_rows((inside[name], own) for name, own in reading["members"].items())
         case "document":
             text = "".join(_up_to_the_limit(file, text_lines(file, encoding)))
             yield Row(text.strip(), **reading["folders"])
         case "lines":
-            yield from formats.plain_rows(file, encoding)
+            plain, named = formats.plain_rows(file, encoding), reading.get("named")
+            yield from (Row(row.text, **named) for row in plain) if named else plain
+        case "labels":  # of another file's texts
+            return
         case "fasttext":
             yield from formats.fasttext_rows(file, encoding)
         case _:
@@ -42,9 +60,14 @@ def rows(file: File, reading: Reading) -> Iterator[Row]:
 
 
 def records(file: File, reading: Reading, keys: list[Key]) -> Iterator[Line]:
-    """All of a sheet, JSON or Parquet file. Their libraries load only if they are needed."""
+    """All of a file that is not delimited. A format's library loads only if it is needed."""
     if reading["format"] == "json":
-        return json_records(file, reading.get("encoding"))
+        lines = json_records(file, reading.get("encoding"))
+        return map(answered, lines) if reading.get("label_studio") else lines
+    if reading["format"] == "arff":
+        return arff_records(file, reading.get("encoding"))
+    if reading["format"] == "spaced":
+        return spaced_records(file, reading)
     if reading["format"] == "sheet":
         from stembench_normalise.reading.sheets import sheet_rows
 
@@ -61,6 +84,7 @@ def picked(file: File, reading: Reading) -> Iterator[tuple[Row, Record]]:
         lines = ragged.table(text_lines(file, reading.get("encoding")), file.name, reading)
     else:
         used = [key for role in ROLES for key in keys[role]]
+        used += keys_in(reading.get("verdict_index"))
         lines = records(file, reading, [] if "columns" in reading else used)
     top = list(islice(lines, reading.get("skip", 1)))
     header = _bare(top[-1].record) if top and reading.get("header", True) else None
@@ -76,7 +100,7 @@ def picked(file: File, reading: Reading) -> Iterator[tuple[Row, Record]]:
             )
             row = Row(text, label_of(record), split, group)
         except ValueError as error:
-            place = "line" if reading["format"] == "table" else "row"
+            place = "line" if reading["format"] in ("table", "arff", "spaced") else "row"
             raise BadInput(f"{file.name}, {place} {number}: {error}. Mend it.") from None
         if len(text) > LONGEST_FIELD:
             raise _too_long(f"{file.name}, row {number}")

@@ -10,6 +10,14 @@ from stembench_normalise.reading import formats
 from stembench_normalise.reading.cells import Reading
 from stembench_normalise.reading.files import File, members
 from stembench_normalise.reading.folders import settle_folders
+from stembench_normalise.reading.line_files import settle_line_files
+from stembench_normalise.reading.lines import (
+    SPACE_HINT,
+    first_lines,
+    has_columns,
+    labelled_end,
+    settle_spaced,
+)
 from stembench_normalise.reading.tables import settle_table
 
 
@@ -25,6 +33,12 @@ def settle(locations: dict[str, list[str]], source: Source) -> dict[str, dict[st
         if not found:
             raise BadInput(f"{locations[role][0]}: the file is empty, or has only a header.")
     return readings
+
+
+def _check_is_not_spaced(file: File, lines: list[str]) -> None:
+    """It is only asked, as questions too start with the same few words."""
+    if labelled_end(lines) is not None and not has_columns(lines):
+        raise BadInput(f"{file.name}: it has no columns. {SPACE_HINT}")
 
 
 class _Settler:
@@ -43,7 +57,9 @@ class _Settler:
                 if file.suffix == ".zip"
             }
             flat = [one for file in files for one in inside.get(file.name, {"": file}).values()]
-            found = settle_folders(flat, self.given) if isinstance(self.given, Dataset) else None
+            found = None
+            if isinstance(self.given, Dataset):
+                found = settle_folders(flat, self.given) or settle_line_files(flat, self.given)
             found = found or {file.name: own for file in flat if (own := self._reading(file))}
 
         for name, zipped in inside.items():
@@ -51,7 +67,7 @@ class _Settler:
                 key: found.pop(one.name) for key, one in zipped.items() if one.name in found
             }:
                 first = next(iter(held.values()))
-                columns = {key: first[key] for key in ("text", "label")}
+                columns = {key: first[key] for key in ("text", "label", "split") if key in first}
                 found[name] = {"format": "zip", **columns, "members": held}
         return found
 
@@ -59,12 +75,15 @@ class _Settler:
         source = self.source
         kind = formats.format_of(file, source.encoding)
         if kind == "lines":
-            first = next(formats.plain_rows(file, source.encoding), None)
-            if first is None:
+            if not (top := first_lines(file, source.encoding)):
                 return None
-            if isinstance(source, Dataset) or source.separator or self._is_header(first.text):
+            if isinstance(source, Dataset) and not source.separator:
+                _check_is_not_spaced(file, top)
+            if isinstance(source, Dataset) or source.separator or self._is_header(top[0]):
                 kind = "table"
         reading: Reading = {"format": kind, "text": None, "label": None}
+        if kind == "table" and source.separator == " ":
+            reading |= settle_spaced(first_lines(file, source.encoding), source)
         if source.encoding and kind not in ("sheet", "parquet"):
             reading["encoding"] = source.encoding
         if kind in ("lines", "fasttext"):

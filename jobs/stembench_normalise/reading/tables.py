@@ -1,19 +1,21 @@
 """Settles how to read a file that has columns."""
 
+import re
 from collections.abc import Mapping
 from itertools import chain, islice
 from statistics import mode
 
 from stembench.errors import BadInput
 from stembench.sources import Dataset, Source, Unlabelled
-from stembench_normalise.reading import delimited
+from stembench_normalise.reading import annotations, delimited
 from stembench_normalise.reading.cells import FIRST_ROWS, Line, Reading, Record, as_text, cell
-from stembench_normalise.reading.columns import ANY_USUAL_NAME, Column, Columns
+from stembench_normalise.reading.columns import ANY_USUAL_NAME, USUAL_NAMES, Column, Columns
 from stembench_normalise.reading.decoding import text_lines
 from stembench_normalise.reading.files import File
 from stembench_normalise.reading.header import Top, find_top
 from stembench_normalise.reading.label_cells import settle_labels
 from stembench_normalise.reading.rows import ROLES, records
+from stembench_normalise.reading.sides import SPLIT_COLUMN
 
 
 def settle_table(file: File, reading: Reading, source: Source) -> tuple[Reading, Source] | None:
@@ -27,6 +29,12 @@ def settle_table(file: File, reading: Reading, source: Source) -> tuple[Reading,
         sample = list(islice(records(file, reading | layout, []), FIRST_ROWS))
     if not sample:
         return None
+    if isinstance(source, Dataset) and reading["format"] == "json":
+        if cell(sample[0].record, SPLIT_COLUMN) and not source.has_fixed_split:
+            given["split"] = [SPLIT_COLUMN]
+        if annotations.is_label_studio(sample[0].record):
+            layout["label_studio"] = True
+            sample = _answered_tasks(file, reading | layout)
 
     if isinstance(sample[0].record, Mapping):
         top, found = Top(0, []), _named_columns(sample)
@@ -41,20 +49,47 @@ def settle_table(file: File, reading: Reading, source: Source) -> tuple[Reading,
     elif top.headers and len(sample[top.skip - 1].record) != len(found):
         layout["width"] = len(found)
 
-    chosen = _choose(Columns(file.name, found, reading["format"] == "sheet"), given, source)
+    if isinstance(source, Dataset) and source.header is None and top.headers:
+        _check_is_no_row(found, wanted, file.name)
+    answers = annotations.answer_columns(found, "label_studio" in layout)
+    chosen = _choose(
+        Columns(file.name, found, reading["format"] == "sheet"), given, source, answers
+    )
     reading = reading | layout | {"label": None, "label_index": None}
     for role, columns in chosen.items():
         keys = [column.key for column in columns]
         reading[role] = ", ".join(column.name for column in columns)
         reading[f"{role}_index"] = keys if len(keys) > 1 else keys[0]
     if isinstance(source, Dataset):
-        reading |= settle_labels(chosen["label"], source.label_separator, file.name)
+        reading |= _class_names(file, reading) or settle_labels(
+            chosen["label"], source.label_separator, file.name
+        )
+        reading |= annotations.settle_verdicts(found, chosen["label"])
     if isinstance(source, Unlabelled):
         reading["columns"] = [column.name for column in found]
     elif reading["format"] == "table" and top.headers and _spills(found, chosen):
         reading["spill"] = True
     names = {role: given[role] or [one.name for one in chosen[role]] for role in chosen}
     return reading, source.model_copy(update=names)
+
+
+def _answered_tasks(file: File, reading: Reading) -> list[Line]:
+    """The first tasks of an export may all be waiting for an answer."""
+    tasks = filter(annotations.has_answer, records(file, reading, []))
+    if sample := list(islice(tasks, FIRST_ROWS)):
+        return sample
+    raise BadInput(
+        f"{file.name}: no task in it has a choice or a rating. Annotate some, and export again."
+    )
+
+
+def _class_names(file: File, reading: Reading) -> Reading:
+    if reading["format"] != "parquet" or isinstance(reading["label_index"], list):
+        return {}
+    from stembench_normalise.reading.parquet import class_names
+
+    names = class_names(file, reading["label_index"])
+    return {"class_names": names} if names else {}
 
 
 def _delimited_sample(file: File, source: Source, wanted: set[str]) -> tuple[list[Line], Reading]:
@@ -120,23 +155,41 @@ def _has_row_names(rows: list[Record], width: int) -> bool:
 
 
 def _choose(
-    columns: Columns, given: dict[str, list[str]], source: Source
+    columns: Columns, given: dict[str, list[str]], source: Source, answers: list[Column]
 ) -> dict[str, list[Column]]:
     chosen = {role: columns.named(given[role]) for role in ROLES if given[role]}
-    chosen["text"] = columns.text(given["text"], list(chain(*chosen.values())))
+    chosen["text"] = columns.text(given["text"], list(chain(answers, *chosen.values())))
     if isinstance(source, Dataset):
         if len(columns.all) == 1:
             raise BadInput(
                 f"{columns.origin}: it has one column, so no labels. If it has more, name what "
-                "parts them with --separator."
+                "parts them with --separator. If the labels are in another file, or each file is "
+                "a class, give their folder."
             )
-        chosen["label"] = columns.label(given["label"], list(chain(*chosen.values())))
+        chosen["label"] = columns.label(given["label"], list(chain(*chosen.values())), answers)
     for role in ("label", "split"):
         if any(column in chosen["text"] for column in chosen.get(role, ())):
             raise BadInput(
                 f"{columns.origin}: the texts and the {role}s must be different columns."
             )
     return chosen
+
+
+def _check_is_no_row(columns: list[Column], wanted: set[str], origin: str) -> None:
+    """A first row whose label is rare, or is a stand-in such as N/A, looks like a header."""
+
+    def names_numbers(column: Column) -> bool:
+        is_word = re.match(r"(?i)(?!n/?an?$|null$|none$|unk)[^\W\d]", column.name)
+        return bool(is_word) and all(re.fullmatch(r"[-+\d.]*", one) for one in column.values)
+
+    if any(one.has_name(wanted | USUAL_NAMES["label"]) or names_numbers(one) for one in columns):
+        return
+    for column in columns:
+        if (len(column.name.split()) > 3 or column.name.endswith((".", "!"))) and column.is_text():
+            raise BadInput(
+                f"{origin}: is {column.name[:60]!r} in a header or a row? Give the header's line "
+                "with --header, or --header 0 if there is none."
+            )
 
 
 def _spills(columns: list[Column], chosen: dict[str, list[Column]]) -> bool:

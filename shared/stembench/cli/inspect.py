@@ -29,6 +29,7 @@ def inspect(file: str, as_json: bool, **reading: Any) -> None:
     if as_json:
         # With several labels, the rows that have none do not follow from the other counts.
         keys = ["rows", "text", "label", "labels", "sample", *["no_label"] * seen["multi_label"]]
+        keys += [key for key in ("merged", "split") if seen[key]]
         click.echo(json.dumps({key: seen[key] for key in keys}, indent=2))
         return
     # repr() keeps a file's control characters away from the terminal.
@@ -40,11 +41,14 @@ def inspect(file: str, as_json: bool, **reading: Any) -> None:
         column = repr(seen["label"]) if seen["label"] else ""
         click.echo(f"Label: {column}{' (a text may have several)' * seen['multi_label']}".rstrip())
     for name, rows in list(seen["labels"].items())[:MOST_LABELS_SHOWN]:
-        click.echo(f"  {rows:9,}  {name!r}")
+        others = ", ".join(f"{n:,} as {one!r}" for one, n in seen["merged"].get(name, {}).items())
+        click.echo(f"  {rows:9,}  {name!r}" + f" ({others})" * bool(others))
     if len(seen["labels"]) > MOST_LABELS_SHOWN:
         click.echo(f"  and {len(seen['labels']) - MOST_LABELS_SHOWN:,} more")
     if seen["labels"] and seen["no_label"]:
         click.echo(f"  {seen['no_label']:9,}  with no label")
+    if seen["split"]:
+        click.echo("Split: " + ", ".join(f"{n:,} {side}" for side, n in seen["split"].items()))
     click.echo("First texts:")
     for sample in seen["sample"]:
         click.echo(f"  {sample[:90]!r}{'…' * (len(sample) > 90)}")

@@ -1,0 +1,65 @@
+"""Text files with no columns: a text on each line, perhaps with a label at one end."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from stembench.sources import Source
+from stembench_normalise.reading.cells import FIRST_ROWS, Line, Reading
+from stembench_normalise.reading.columns import looks_like_labels
+from stembench_normalise.reading.decoding import text_lines
+from stembench_normalise.reading.delimited import SEPARATORS, Dialect, first_rows
+from stembench_normalise.reading.files import File
+
+SPACE_HINT = "If each line is a label, a space and a text, add --separator space."
+
+
+def first_lines(file: File, encoding: str | None) -> list[str]:
+    return list(islice(filter(None, map(str.strip, text_lines(file, encoding))), FIRST_ROWS))
+
+
+def has_columns(lines: list[str]) -> bool:
+    """Prose has commas too, but neither as many on each line nor a label beside them."""
+    for mark in SEPARATORS:
+        rows = [row.values for row in first_rows(lines, Dialect(mark))]
+        parted = [row for row in rows if len(row) > 1]
+        if len(parted) <= len(rows) / 2:
+            continue
+        sides = ([row[place].strip() for row in parted] for place in (0, 1, -1))
+        if _are_even(rows) or any(map(looks_like_labels, sides)):
+            return True
+    return False
+
+
+def labelled_end(lines: list[str]) -> int | None:
+    """0 if the lines' first words repeat as labels do, or else -1 if their last words do."""
+    words = [line.split() for line in lines]
+    for end in (0, -1):
+        counts = Counter(row[end] for row in words if len(row) > 1)
+        repeated = sum(n for word, n in counts.items() if n > 1 and any(map(str.isalnum, word)))
+        if repeated > 0.85 * len(lines):
+            return end
+    return None
+
+
+def settle_spaced(lines: list[str], source: Source) -> Reading:
+    """A space parts a label from the rest of its line, unless the file is plainly a table."""
+    dialect = Dialect(" ", '"' if source.quote is None else source.quote)
+    rows = [row.values for row in first_rows(lines, dialect)]
+    quoted = bool(dialect.quote) and sum(dialect.quote in line for line in lines) > len(lines) / 2
+    given = set(source.columns("text") + source.columns("label"))
+    if _are_even(rows) and (quoted or given - {"1", "2"}):
+        return {"format": "table"}
+    return {"format": "spaced"} | ({"label_last": True} if labelled_end(lines) == -1 else {})
+
+
+def spaced_records(file: File, reading: Reading) -> Iterator[Line]:
+    for number, line in enumerate(map(str.strip, text_lines(file, reading.get("encoding"))), 1):
+        if line and reading.get("label_last"):
+            yield Line(number, ["", *line.rsplit(maxsplit=1)][-2:])
+        elif line:
+            yield Line(number, [*line.split(maxsplit=1), ""][:2])
+
+
+def _are_even(rows: list[list[str]]) -> bool:
+    return max(Counter(map(len, rows)).values(), default=0) > 0.9 * len(rows)
