@@ -164,6 +164,14 @@ def test_a_space_parts_a_label_from_its_text(content):
     assert pairs(saved(content.encode(), "d.txt"), separator=" ") == ROWS
 
 
+def test_the_labels_end_is_asked_for_if_both_ends_repeat():
+    rows = [(f"@shop {text}", label) for text, label in ROWS]
+    saved(lines(map(" ".join, rows)).encode(), "d.txt")
+    with pytest.raises(BadInput, match="--text 1 for the last"):
+        read("d.txt", separator=" ")
+    assert pairs("d.txt", separator=" ", text=1) == rows
+
+
 @pytest.mark.parametrize(
     "shape",
     [
@@ -333,8 +341,9 @@ def test_a_label_with_a_stray_mark_is_merged_and_counted(spelling):
     assert (seen["labels"], seen["merged"]) == ({"positive": 15}, {"positive": {spelling: 6}})
 
 
-def test_inspect_shows_what_was_merged():
+def test_what_was_merged_is_shown_and_recorded():
     saved(delimited([*ROWS, ("one more text", "pos.")]), "d.csv")
+    assert prepared("d.csv")["merged_labels"] == {"pos": {"pos.": 1}}
     assert "21  'pos' (1 as 'pos.')" in stembench("inspect", "d.csv").stdout
 
 

@@ -10,7 +10,7 @@ from stembench_normalise.reading.cells import Reading
 from stembench_normalise.reading.columns import USUAL_NAMES, looks_like_labels, words_in
 from stembench_normalise.reading.files import File
 from stembench_normalise.reading.folders import common_start
-from stembench_normalise.reading.lines import SPACE_HINT, first_lines, has_columns, labelled_end
+from stembench_normalise.reading.lines import SPACE_HINT, first_lines, has_columns, labelled_ends
 from stembench_normalise.reading.sides import SPLIT_NAMES, side_of, words_of
 
 BY_NAME = "file"  # as a `label` or a `split`: each file's name gives it
@@ -105,7 +105,7 @@ def _file_per_class(
             + SPACE_HINT
         )
     numbered = any(re.search(r"\d", name) for name in classes.values())
-    if not asked and (numbered or all(labelled_end(top) is not None for top in tops.values())):
+    if not asked and (numbered or all(map(labelled_ends, tops.values()))):
         raise BadInput(
             f"{origin}: is {classes[origin]!r} the class of each of its lines? If so, add "
             f"--label {BY_NAME}. {SPACE_HINT}"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from stembench.errors import BadInput
 from stembench.sources import Source
 from stembench_normalise.reading.cells import FIRST_ROWS, Line, Reading
 from stembench_normalise.reading.columns import looks_like_labels
@@ -31,26 +32,35 @@ def has_columns(lines: list[str]) -> bool:
     return False
 
 
-def labelled_end(lines: list[str]) -> int | None:
-    """0 if the lines' first words repeat as labels do, or else -1 if their last words do."""
+def labelled_ends(lines: list[str]) -> list[int]:
+    """The ends of the lines, of 0 and -1, whose words repeat as labels do."""
     words = [line.split() for line in lines]
-    for end in (0, -1):
+
+    def repeats(end: int) -> int:
         counts = Counter(row[end] for row in words if len(row) > 1)
-        repeated = sum(n for word, n in counts.items() if n > 1 and any(map(str.isalnum, word)))
-        if repeated > 0.85 * len(lines):
-            return end
-    return None
+        return sum(n for word, n in counts.items() if n > 1 and any(map(str.isalnum, word)))
+
+    return [end for end in (0, -1) if repeats(end) > 0.85 * len(lines)]
 
 
-def settle_spaced(lines: list[str], source: Source) -> Reading:
+def settle_spaced(lines: list[str], source: Source, origin: str) -> Reading:
     """A space parts a label from the rest of its line, unless the file is plainly a table."""
     dialect = Dialect(" ", '"' if source.quote is None else source.quote)
     rows = [row.values for row in first_rows(lines, dialect)]
     quoted = bool(dialect.quote) and sum(dialect.quote in line for line in lines) > len(lines) / 2
-    given = set(source.columns("text") + source.columns("label"))
-    if _are_even(rows) and (quoted or given - {"1", "2"}):
+    text, label = source.columns("text"), source.columns("label")
+    if _are_even(rows) and (quoted or {*text, *label} - {"1", "2"}):
         return {"format": "table"}
-    return {"format": "spaced"} | ({"label_last": True} if labelled_end(lines) == -1 else {})
+    if text == ["1"] or label == ["2"]:
+        ends = [-1]
+    else:
+        ends = [0] if text == ["2"] or label == ["1"] else labelled_ends(lines)
+    if len(ends) > 1:
+        raise BadInput(
+            f"{origin}: is a line's label its first word or its last? Add --text 2 for the first, "
+            "or --text 1 for the last."
+        )
+    return {"format": "spaced"} | ({"label_last": True} if ends == [-1] else {})
 
 
 def spaced_records(file: File, reading: Reading) -> Iterator[Line]:

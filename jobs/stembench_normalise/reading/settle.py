@@ -15,7 +15,7 @@ from stembench_normalise.reading.lines import (
     SPACE_HINT,
     first_lines,
     has_columns,
-    labelled_end,
+    labelled_ends,
     settle_spaced,
 )
 from stembench_normalise.reading.tables import settle_table
@@ -37,7 +37,7 @@ def settle(locations: dict[str, list[str]], source: Source) -> dict[str, dict[st
 
 def _check_is_not_spaced(file: File, lines: list[str]) -> None:
     """It is only asked, as questions too start with the same few words."""
-    if labelled_end(lines) is not None and not has_columns(lines):
+    if labelled_ends(lines) and not has_columns(lines):
         raise BadInput(f"{file.name}: it has no columns. {SPACE_HINT}")
 
 
@@ -67,7 +67,7 @@ class _Settler:
                 key: found.pop(one.name) for key, one in zipped.items() if one.name in found
             }:
                 first = next(iter(held.values()))
-                columns = {key: first[key] for key in ("text", "label", "split") if key in first}
+                columns = {key: first[key] for key in first if key in ("text", "label", "split")}
                 found[name] = {"format": "zip", **columns, "members": held}
         return found
 
@@ -83,7 +83,7 @@ class _Settler:
                 kind = "table"
         reading: Reading = {"format": kind, "text": None, "label": None}
         if kind == "table" and source.separator == " ":
-            reading |= settle_spaced(first_lines(file, source.encoding), source)
+            reading |= settle_spaced(first_lines(file, source.encoding), source, file.name)
         if source.encoding and kind not in ("sheet", "parquet"):
             reading["encoding"] = source.encoding
         if kind in ("lines", "fasttext"):
