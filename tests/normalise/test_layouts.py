@@ -221,7 +221,7 @@ def test_any_text_reads_back_from_arff(tmp_path_factory, written):
     assert [row.text for row in read(path, text=1)] == written
 
 
-ANSWERS = ["accept", "reject", "ignore", "accept"] * 10
+ANSWERS = ["accept", "reject", "ignore", "Accept."] * 9 + ["accept", "reject", "maybe", "accept"]
 
 
 @pytest.mark.parametrize("name", ["d.jsonl", "d.csv", "d.parquet"])
@@ -328,6 +328,7 @@ def test_a_labels_column_may_hold_its_name_or_a_dash():
     saved(delimited(rows * 3, ["text", "joy", "anger"]), "d.csv")
     with pytest.raises(BadInput, match="give --label 2-3"):
         read("d.csv")
+    saved(delimited(rows * 3, ["text", "joy", "anger"], above="Moods, May\n"), "d.csv")
     found = [row.label for row in read("d.csv", label="joy,anger")]
     assert found == [("joy",), ("anger",), ("joy", "anger"), ()] * 3
 

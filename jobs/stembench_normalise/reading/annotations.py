@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from stembench.labels import class_of
 from stembench_normalise.reading.cells import Line, Reading, Record, as_text, cell
 from stembench_normalise.reading.columns import Column
 
@@ -74,8 +75,8 @@ def settle_verdicts(columns: list[Column], labels: list[Column]) -> Reading:
 
 
 def _verdicts(columns: list[Column]) -> Column | None:
-    for column in columns:
-        said = {value.casefold() for value in column.values if value}
-        if column.has_name({"answer"}) and said and said <= {"accept", "reject", "ignore"}:
+    for column in (one for one in columns if one.has_name({"answer"})):
+        said = [class_of(value) for value in column.values if value]
+        if sum(one in ("accept", "reject", "ignore") for one in said) > len(said) / 2:
             return column
     return None

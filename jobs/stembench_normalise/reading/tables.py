@@ -21,7 +21,8 @@ from stembench_normalise.reading.sides import SPLIT_COLUMN
 def settle_table(file: File, reading: Reading, source: Source) -> tuple[Reading, Source] | None:
     """Return the reading, and the source with its columns filled in; or None if it has no rows."""
     given = {role: source.columns(role) for role in ROLES}
-    wanted = {name.strip().casefold() for name in chain(*given.values()) if not name.isdecimal()}
+    listed = [part for name in chain(*given.values()) for part in (name, *name.split(","))]
+    wanted = {name.strip().casefold() for name in listed if not re.fullmatch(r"[\d ,-]*", name)}
     if reading["format"] == "table":
         sample, layout = _delimited_sample(file, source, wanted)
     else:
