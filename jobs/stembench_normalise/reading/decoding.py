@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 
 from stembench.errors import BadInput
+from stembench.sources import ENCODINGS
 from stembench_normalise.reading.files import File
 
 LONGEST_FIELD = 1 << 26
@@ -51,5 +52,5 @@ def _misfit(place: str, encoding: str, marked: bool) -> BadInput:
         )
     return BadInput(
         f"{place}: this is not {name} text, or it has a NUL. Name its encoding with --encoding, "
-        "or `encoding:` in a study file, such as cp1252 (Windows), latin-1 or utf-16-le."
+        f"or `encoding:` in a study file. {ENCODINGS}"
     )

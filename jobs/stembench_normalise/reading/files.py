@@ -8,9 +8,9 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatch
-from functools import partial
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -35,10 +35,30 @@ _UNPACKERS: dict[str, Callable[..., Any]] = {
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
+@dataclass
+class _Archive:
+    """What a zip file's members unpack to, through all their layers. They share its limit."""
+
+    size: int  # as it is stored
+    members: dict[str, int]
+
+    def __post_init__(self) -> None:
+        self.total = sum(self.members.values())
+        self.times_packed = self.total / self.size
+
+    def count(self, member: str, unpacked: int) -> None:
+        self.total = self.total_with(member, unpacked)
+        self.members[member] = max(self.members[member], unpacked)
+
+    def total_with(self, member: str, unpacked: int) -> int:
+        return self.total + max(0, unpacked - self.members[member])
+
+
 @dataclass(frozen=True)
 class File:
     name: str  # its location; in a zip file, the archive's and then its own
     packed: Callable[[], AbstractContextManager[IO[bytes]]]
+    archive: _Archive | None = field(default=None, compare=False)
 
     @property
     def compression(self) -> str | None:
@@ -48,6 +68,25 @@ class File:
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name.lower().removesuffix(self.compression or "")).suffix
+
+    @cached_property
+    def size(self) -> int:
+        """Of the outermost layer, against which all the others are measured."""
+        if self.archive:
+            return self.archive.size
+        with self.packed() as packed:
+            return packed.seek(0, io.SEEK_END)
+
+    def fits(self, unpacked: int) -> bool:
+        total = self.archive.total_with(self.name, unpacked) if self.archive else unpacked
+        return total <= ALWAYS_ALLOWED or _is_allowed(total, self.size)
+
+    def check_size(self, unpacked: int) -> None:
+        """Count what any of its layers unpacks to."""
+        if not self.fits(unpacked):
+            raise _too_large(self.name)
+        if self.archive:
+            self.archive.count(self.name, unpacked)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -70,12 +109,13 @@ class File:
 
 class _Unpacked(io.RawIOBase):
     def __init__(self, file: File, packed: IO[bytes]) -> None:
-        self._name, self._packed, self._size = file.name, packed, 0
+        self._file, self._packed, self._size = file, packed, 0
         self._source = _UNPACKERS[file.compression or ""](packed)
 
     @property
     def suspect(self) -> bool:
-        return self._size > SUSPECT_TIMES * self._packed.tell()
+        outer = self._file.archive.times_packed if self._file.archive else 1
+        return self._size * outer > SUSPECT_TIMES * self._packed.tell()
 
     def readable(self) -> bool:
         return True
@@ -88,16 +128,25 @@ class _Unpacked(io.RawIOBase):
                 raise
             raise EOFError(error) from None
         self._size += size
-        check_size(self._name, self._size, self._packed.tell())
+        check_size(self._file.name, self._size, self._packed.tell())  # so far, which is quicker
+        self._file.check_size(self._size)
         return size
 
 
 def check_size(name: str, unpacked: int, packed: int) -> None:
-    if unpacked > max(ALWAYS_ALLOWED, MOST_TIMES_UNPACKED * packed):
-        raise BadInput(
-            f"{name}: it unpacks to over {MOST_TIMES_UNPACKED} times its size and over "
-            f"{ALWAYS_ALLOWED >> 20} MiB, unlike real text. If it is right, unpack it first."
-        )
+    if not _is_allowed(unpacked, packed):
+        raise _too_large(name)
+
+
+def _is_allowed(unpacked: int, packed: int) -> bool:
+    return unpacked <= max(ALWAYS_ALLOWED, MOST_TIMES_UNPACKED * packed)
+
+
+def _too_large(name: str) -> BadInput:
+    return BadInput(
+        f"{name}: it unpacks to over {MOST_TIMES_UNPACKED} times its size and over "
+        f"{ALWAYS_ALLOWED >> 20} MiB, unlike real text. If it is right, unpack it first."
+    )
 
 
 @contextmanager
@@ -109,12 +158,6 @@ def _whole(name: str) -> Iterator[None]:
             f"{name}: the compressed data is damaged ({error}). "
             "Copy it again, or mend the end of its name."
         ) from None
-
-
-def check_archive(name: str, archive: zipfile.ZipFile) -> None:
-    entries = archive.infolist()
-    packed = sum(entry.compress_size for entry in entries)
-    check_size(name, sum(entry.file_size for entry in entries), packed)
 
 
 @contextmanager
@@ -129,11 +172,13 @@ def members(file: File, pattern: str | None = None) -> Iterator[dict[str, File]]
             raise BadInput(f"{file.name}: {cause}. Unpack it first.") from None
 
     with file.open_seekable() as stream, zipfile.ZipFile(stream) as archive:
-        check_archive(file.name, archive)
+        sizes = {f"{file.name}/{one.filename}": one.file_size for one in archive.infolist()}
+        shared = _Archive(file.size, sizes)
+        file.check_size(shared.total)
         names = sorted(name for name in archive.namelist() if name[-1:] != "/" and is_data(name))
         if pattern is not None:
             names = _picked(names, pattern, file)
-        yield {name: File(f"{file.name}/{name}", partial(opened, name)) for name in names}
+        yield {name: File(f"{file.name}/{name}", partial(opened, name), shared) for name in names}
 
 
 def _picked(names: list[str], pattern: str, file: File) -> list[str]:
