@@ -34,6 +34,10 @@ class Fields(NamedTuple):
     lines: int
     stray_quote: bool  # its quotes did not match, so they were taken as text
 
+    @property
+    def is_filled(self) -> bool:
+        return any(map(str.strip, self.values))
+
 
 # Whether lines that a pair of quotes would join into one row are rows themselves.
 AreRows = Callable[[int, list[str], list[str]], bool]
@@ -60,7 +64,7 @@ class _Feed:
 
 
 def split(lines: Iterable[str], dialect: Dialect, are_rows: AreRows) -> Iterator[Fields]:
-    """Yield the rows that are not blank."""
+    """Yield every row. An empty line has no values."""
     csv.field_size_limit(LONGEST_FIELD)
     feed, number = _Feed(lines), 1
     options: dict[str, Any] = {
@@ -86,8 +90,7 @@ def split(lines: Iterable[str], dialect: Dialect, are_rows: AreRows) -> Iterator
         if values is None or stray:
             feed.take_back(1)
             values = dialect.split(feed.taken[0])
-        if any(map(str.strip, values)):
-            yield Fields(number, values, len(feed.taken), stray)
+        yield Fields(number, values, len(feed.taken), stray)
         number += len(feed.taken)
         feed.taken = []
 
@@ -99,7 +102,9 @@ def first_rows(lines: Iterable[str], dialect: Dialect) -> list[Fields]:
         widths = {len(dialect.split(line)) for line in joined}
         return widths == {len(values)} and len(values) > 1 and dialect.is_often_unquoted
 
-    return list(islice(split(lines, dialect, are_rows), FIRST_ROWS))
+    return list(
+        islice((row for row in split(lines, dialect, are_rows) if row.is_filled), FIRST_ROWS)
+    )
 
 
 def find_dialect(
@@ -137,6 +142,7 @@ def _evenness(dialect: Dialect, rows: list[Fields], names: set[str]) -> tuple[bo
 
 def _single_quoted(rows: list[Fields], values: list[str]) -> bool:
     """Whether ' opens and closes fields, in a file that " plays no such part in."""
+    values = [value for value in values if value != "'"]  # which would count as both
     opened = sum(value.startswith("'") for value in values)
     closed = sum(value.endswith("'") for value in values)
     uneven = len({len(row.values) for row in rows}) > 1

@@ -11,6 +11,9 @@ from stembench_normalise.reading.columns import ANY_USUAL_NAME, looks_like_label
 
 TOP = 30  # rows in which a header may stand
 LONGEST_NAME = 5  # words
+PROSE = 3  # words
+CODE_NAME = r"[^\W\d_]+(_\w+|\d+)"  # as `review_text` and `v2` are, and texts are not
+NO_NUMBER = {"na", "n/a", "nan", "null", "none", "unknown"}
 
 Cells = list[str]
 
@@ -23,10 +26,55 @@ class Top(NamedTuple):
 def find_top(rows: list[Cells], wanted: set[str], origin: str) -> Top:
     """`wanted` holds the names of columns that the user gave, in lower case."""
     rows = [[value.strip() for value in row] for row in rows]
-    return _by_names(rows, wanted) or _by_looks(rows, origin)
+    return _by_names(rows, wanted, origin) or _by_looks(rows, origin)
 
 
-def _by_names(rows: list[Cells], wanted: set[str]) -> Top | None:
+def check_top(rows: list[Cells], top: Top, wanted: set[str], origin: str) -> None:
+    """Ask, unless the rows above the data are plainly none of it. It needs no labels to tell."""
+    if not top.skip:
+        return
+    rows = [[value.strip() for value in row] for row in rows]
+    *above, last = rows[: top.skip]
+    names = wanted | ANY_USUAL_NAME
+
+    def is_title(row: Cells) -> bool:
+        is_unlike = _filled(row) < _filled(last) or not _is_data(rows, row)
+        return is_unlike and names.isdisjoint(map(str.casefold, row))
+
+    if not (top.headers and all(map(is_title, above)) and _is_plain_header(rows, last, names)):
+        raise _question(origin, last)
+
+
+def _is_plain_header(rows: list[Cells], row: Cells, names: set[str]) -> bool:
+    columns = _with_columns(rows, row)
+    like, unlike = _likeness(rows, row)
+    if like > unlike:
+        return False
+    if any(_names_numbers(value, column) for value, column in columns):
+        return True
+    named = [column for value, column in columns if value.casefold() in names]
+    if len(named) > 1 and not _has_prose(row):
+        return True
+    # A value may well be "text", but seldom in the column of texts.
+    if any(map(_has_prose, (other for other in rows if other != row))):
+        named += [column for value, column in columns if re.fullmatch(CODE_NAME, value)]
+        named = [column for column in named if _has_prose(column)]
+    return bool(named) and not like
+
+
+def _names_numbers(value: str, column: Cells) -> bool:
+    is_word = re.fullmatch(r"[^\W\d]\D*", value) and value.casefold() not in NO_NUMBER
+    return bool(is_word) and _are_numbers(column) and value not in column
+
+
+def _question(origin: str, row: Cells) -> BadInput:
+    return BadInput(
+        f"{origin}: is {', '.join(row)[:60]!r} a header or a row? Give the header's line with "
+        "--header, or --header 0 if there is none."
+    )
+
+
+def _by_names(rows: list[Cells], wanted: set[str], origin: str) -> Top | None:
     def names(row: Cells) -> set[str]:
         # A class may be called "comment", but then other rows have it too.
         once = {
@@ -36,6 +84,10 @@ def _by_names(rows: list[Cells], wanted: set[str]) -> Top | None:
 
     def is_header(place: int) -> bool:
         row, found = rows[place], names(rows[place])
+        if found and any(_is_row(rows, above) for above in rows[:place]):
+            if _is_data(rows, row) or not (found & wanted or len(found) > 1):
+                return False  # a value that happens to be a name
+            raise _question(origin, row)
         if found & wanted or len(found) > 1 or (found and place == 0):
             return _filled(row) > 1 or len(row) == 1 or wanted == found
         below_titles = all(_filled(above) < _filled(row) for above in rows[:place])
@@ -66,10 +118,7 @@ def _by_looks(rows: list[Cells], origin: str) -> Top:
     else:  # a survey's question, or a text of a rare class
         doubtful = _is_wordy(row) and not any(_are_numbers(column) for _, column in columns)
     if doubtful:
-        raise BadInput(
-            f"{origin}: is {', '.join(row)[:60]!r} a header or a row? Give the header's line with "
-            "--header, or --header 0 if there is none."
-        )
+        raise _question(origin, row)
     if not is_data:
         return Top(place + 1, [row])
     # With no header, a long text above is more likely a row with no label than a title.
@@ -90,6 +139,18 @@ def _is_data(rows: list[Cells], row: Cells) -> bool:
     """Whether a row's labels and numbers are like the others'."""
     if list(filter(None, row)) == list(map(str, range(_filled(row)))):
         return _filled(row) < 2  # pandas numbers columns that have no names
+    like, unlike = _likeness(rows, row)
+    return like >= unlike if like or unlike else _has_prose(row)
+
+
+def _is_row(rows: list[Cells], row: Cells) -> bool:
+    """Whether it is too like the data to be a title."""
+    like, unlike = _likeness(rows, row)
+    return _filled(row) > 1 and like >= max(1, unlike) and (like > 1 or _has_prose(row))
+
+
+def _likeness(rows: list[Cells], row: Cells) -> tuple[int, int]:
+    """How many of a row's values are like the labels or numbers in their column, and unlike."""
     like = unlike = 0
     for value, column in _with_columns(rows, row):
         numbers = _are_numbers(column)
@@ -97,7 +158,7 @@ def _is_data(rows: list[Cells], row: Cells) -> bool:
             like += 1
         elif numbers or looks_like_labels(column):
             unlike += 1
-    return like >= unlike if like or unlike else any(len(value.split()) > 2 for value in row)
+    return like, unlike
 
 
 def _with_columns(rows: list[Cells], row: Cells) -> list[tuple[str, Cells]]:
@@ -117,6 +178,10 @@ def _filled(row: Cells) -> int:
 def _are_numbers(values: Cells) -> bool:
     numbers = [re.fullmatch(r"[-+]?\d[\d.,]*(e[-+]?\d+)?", value) for value in values]
     return 2 * sum(map(bool, numbers)) > _filled(values)
+
+
+def _has_prose(row: Cells) -> bool:
+    return any(len(value.split()) >= PROSE for value in row)
 
 
 def _is_wordy(row: Cells) -> bool:

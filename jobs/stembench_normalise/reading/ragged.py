@@ -1,5 +1,6 @@
 """Reads a CSV or TSV file's rows, and mends those of the wrong width where only one way fits."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import tee
 from statistics import fmean
@@ -12,11 +13,13 @@ from stembench_normalise.reading.delimited import Dialect, Fields
 
 
 def table(lines: Iterable[str], name: str, reading: Reading) -> Iterator[Line]:
+    """Blank rows are passed over, unless the reading is for `predict`, which gives all back."""
     dialect = Dialect(**{key: reading[key] for key in Dialect._fields if key in reading})
     top, lines = tee(lines)
     sample = delimited.first_rows(top, dialect)
     del top  # or it would hold the whole file
-    yield from _Table(name, reading, dialect, sample).rows(lines)
+    kind = _Verbatim if "columns" in reading else _Table
+    yield from kind(name, reading, dialect, sample).rows(lines)
 
 
 class _Table:
@@ -45,7 +48,7 @@ class _Table:
     def rows(self, lines: Iterable[str]) -> Iterator[Line]:
         # A mended row must have a label that some sound row has, perhaps one far below it.
         doubts: dict[str, Fields] = {}
-        for place, row in enumerate(delimited.split(lines, self.dialect, self._are_rows)):
+        for place, row in enumerate(self._split(lines)):
             if place < self.skip:
                 yield Line(row.number, row.values)
                 continue
@@ -67,6 +70,11 @@ class _Table:
         for label, row in doubts.items():
             if label not in self.known and self._is_misshapen(row):
                 raise self._refusal(row)
+
+    def _split(self, lines: Iterable[str]) -> Iterator[Fields]:
+        return (
+            row for row in delimited.split(lines, self.dialect, self._are_rows) if row.is_filled
+        )
 
     def _is_misshapen(self, row: Fields) -> bool:
         """In a file that never quotes, a quote is no reason to doubt a row of the right width."""
@@ -138,3 +146,50 @@ class _Table:
             f"{self.name}, line {row.number}: it has {fields} and the table has {self.width}. "
             f"Quote texts that hold {self.dialect.separator!r} or a line break, or remove the line."
         )
+
+
+class _Verbatim(_Table):
+    """A table whose every value is given back, and which has no labels to confirm a mending."""
+
+    def __init__(self, name: str, reading: Reading, dialect: Dialect, sample: list[Fields]) -> None:
+        super().__init__(name, reading, dialect, sample)
+        self.start = sample[self.skip - 1].number if self.skip else 0
+        self.is_spaced = dialect.spaced or all(one[:1] == " " for one in sample[0].values[1:])
+        self.joined: tuple[int, int] | None = None  # the first lines that may be rows or one text
+
+    def _split(self, lines: Iterable[str]) -> Iterator[Fields]:
+        quotes_well = quotes_badly = False
+        for row in delimited.split(lines, self.dialect, self._are_rows):
+            if row.is_filled:
+                quotes_badly |= row.stray_quote or len(row.values) > self.width
+                quotes_well |= row.lines == 1 and self.dialect.separator in "".join(row.values)
+                yield row
+            # In a table of one column, an empty line is an empty text.
+            elif row.number > self.start and (len(row.values) > 1 or self.width == 1):
+                yield row._replace(values=row.values + [""] * (self.width - len(row.values)))
+        # A program that quotes separators, and all of them, also meant its quoted line breaks.
+        if self.joined and (quotes_badly or not quotes_well):
+            raise self._ambiguity(*self.joined)
+
+    def _are_rows(self, number: int, lines: list[str], _: list[str]) -> bool:
+        mark = re.escape(self.dialect.separator)
+        if not (self.dialect.is_often_unquoted or self.is_spaced):
+            mark += "(?! )"  # in prose, a space follows a comma
+        filled = list(filter(str.strip, lines))
+        wide = [line for line in filled if len(re.findall(mark, line)) >= self.width - 1]
+        if len(wide) > max(1, len(filled) / 2) and not self.reading.get("trust_quotes"):
+            self.joined = self.joined or (number, len(lines))
+            rows = filter(None, (self._fitted(self.dialect.split(line)) for line in wide))
+            self.suspects[number] = len(lines), list(filter(None, map(self._labels, rows)))
+        return False
+
+    def _labels(self, values: list[str]) -> list[str]:
+        """The other columns stand in for labels: a mended row's must look like a sound row's."""
+        return [
+            f"{column} {re.sub('[0-9]+', '0', value)}"
+            for column, value in enumerate(values)
+            if column not in self.texts
+        ]
+
+    def _overflows(self, values: list[str]) -> bool:
+        return len(values) > 1 if self.width == 1 else super()._overflows(values)
