@@ -249,3 +249,12 @@ def test_odd_values_and_rows_are_kept(model):
     assert len(objects(model, "-", "\n\n")) == 2
     with pytest.raises(BadInput, match="which column holds the texts"):
         printed(model, "-", json.dumps({"one": GOOD, "two": BAD}))
+
+
+def test_a_name_that_is_used_twice_loses_no_column(model):
+    names, row = ["a", "a", "text"], ["1", "2", GOOD]
+    assert table(model, "new.json", json.dumps({"columns": names, "data": [row]})) == [names, row]
+    content = io.BytesIO()
+    parquet.write_table(pyarrow.table([[value] for value in row], names), content)
+    with pytest.raises(BadInput, match="several columns are named 'a'"):
+        printed(model, "new.parquet", content.getvalue())
