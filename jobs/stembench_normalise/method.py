@@ -13,7 +13,8 @@ from stembench.errors import BadInput
 from stembench.methods import steps_of
 from stembench.specs import Step
 from stembench.workspace import Array
-from stembench_normalise.tokeniser import Tokeniser, lower
+from stembench_normalise.characters import keeping_case
+from stembench_normalise.tokeniser import Tokeniser
 
 Tokens = list[str]
 
@@ -106,24 +107,7 @@ class Method:
         function: Callable[[Any], Any] = step.load()(self.language, *number, *learnt)
         if step.works_on != "word":
             return function
-        return cache(lambda word: _keeping_case(function, word, self.language).split())
-
-
-def _keeping_case(function: Callable[[str], str], word: str, language: str) -> str:
-    """Some stemmers fold case and some skip capitals, and neither is the method's merit."""
-    if not word[0].isalpha():
-        return word
-    plain = lower(word, language)
-    form = function(plain)
-    if plain == word:
-        return form
-    if form == plain:
-        return word
-    capitals = [letter.isupper() for letter in word.ljust(len(form), word[-1])]
-    return "".join(
-        (own if lower(own, language) == new else new.upper()) if capital else new
-        for new, own, capital in zip(form, word.ljust(len(form)), capitals, strict=False)
-    )
+        return cache(lambda word: keeping_case(function, word, self.language).split())
 
 
 def _carried(values: Array, before: Tokens, after: Tokens) -> Array:

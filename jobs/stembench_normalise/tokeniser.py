@@ -1,10 +1,12 @@
 """The one cleaning and the one tokeniser that every method shares."""
 
 import html
-import unicodedata
 from html.entities import html5
 
 import regex
+from icu4py.breakers import WordBreaker
+
+from stembench_normalise.characters import lower, with_plain_apostrophes, with_plain_letters
 
 _ENTITY = regex.compile(r"&(?:amp;)*(#?\w{1,32};)")
 
@@ -18,16 +20,16 @@ _MARKUP = regex.compile(
     regex.IGNORECASE | regex.DOTALL | regex.VERBOSE,
 )
 
-# Soft hyphens, word joiners and variation selectors change the look of a word, not the word.
-_INVISIBLE = regex.compile("[\u00ad\u2060\ufe00-\ufe0f]")
-
-# Letters, with the marks that carry the vowels of many scripts.
-_LETTERS = r"\p{L}[\p{L}\p{M}]*+"
-_LETTERS_OR_DIGITS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
 _PUNCTUATION = r"[\p{P}\p{S}]"
 
-# What may stand between a word's letters. Persian and Indic words hold zero-width joiners.
-_JOINERS = "'\u200c\u200d"
+# Scripts with no space between words, for which ICU has a dictionary. U+30FC lengthens a kana.
+_UNSPACED = regex.compile(
+    r"(?:[\p{L}&&[\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
+    r"[\p{M}\u200c\u200d]*+)++",
+    regex.VERSION1,
+)
+
+# What may stand between a word's letters, besides an apostrophe.
 _OWN_JOINERS = {"catalan": "\u00b7", "yiddish": "\u05f3\u05f4"}
 _ARMENIAN_TONES = regex.compile("[\u055b\u055c\u055e]")  # written inside the word that they stress
 
@@ -44,10 +46,8 @@ def without_markup(text: str) -> str:
     return _MARKUP.sub(" ", text) if "<" in text else text
 
 
-def lower(text: str, language: str | None) -> str:
-    if language == "turkish":
-        text = unicodedata.normalize("NFC", text).replace("İ", "i").replace("I", "ı")
-    return text.lower()
+def _spaced(run: "regex.Match[str]") -> str:
+    return f" {' '.join(WordBreaker(run[0], 'und'))} "
 
 
 class Tokeniser:
@@ -61,8 +61,10 @@ class Tokeniser:
         language: str | None = None,
     ) -> None:
         self._keep_case, self._language = keep_case, language
-        part = _LETTERS_OR_DIGITS if keep_digits else _LETTERS
-        word = f"{part}(?:[{_JOINERS}{_OWN_JOINERS.get(language or '', '')}]{part})*+"
+        letter = r"\p{L}\p{N}" if keep_digits else r"\p{L}"
+        # Marks carry the vowels of many scripts. Persian and Indic words hold zero-width joiners.
+        part = rf"[{letter}][{letter}\p{{M}}]*+(?:[\u200c\u200d]++[{letter}\p{{M}}]++)*+"
+        word = f"{part}(?:['{_OWN_JOINERS.get(language or '', '')}]{part})*+"
         self._find = regex.compile(f"{word}|{_PUNCTUATION}" if keep_punctuation else word).findall
         self._blanks = bytes(
             byte if byte > 127 or chr(byte) == "'" or self._find(chr(byte)) else ord(" ")
@@ -80,11 +82,12 @@ class Tokeniser:
         if not cleaned.isascii():
             if self._language == "armenian":
                 cleaned = _ARMENIAN_TONES.sub("", cleaned)
-            cleaned = _INVISIBLE.sub("", cleaned).replace("\u2019", "'")
-            cleaned = unicodedata.normalize("NFC", cleaned)
+            cleaned = _UNSPACED.sub(_spaced, with_plain_letters(cleaned, self._cased))
         tokens: list[str] = self._find(cleaned)
         return tokens
 
     def _cleaned(self, text: str) -> str:
-        text = without_markup(text)
+        return self._cased(with_plain_apostrophes(without_markup(text)))
+
+    def _cased(self, text: str) -> str:
         return text if self._keep_case else lower(text, self._language)

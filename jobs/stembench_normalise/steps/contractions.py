@@ -2,17 +2,7 @@
 
 from collections.abc import Callable
 
-_AUXILIARIES = "is are was were has have had do does did could would should might must need ought"
-
-# Every negated auxiliary, with and without its apostrophe, and the auxiliary that it holds.
-NEGATED = {
-    stem + ending: verb
-    for stem, verb in {
-        **{verb: verb for verb in _AUXILIARIES.split()},
-        **{"ca": "can", "wo": "will", "sha": "shall", "ai": "is"},
-    }.items()
-    for ending in ("n't", "nt")
-} | {"cannot": "can"}
+from stembench_normalise.steps.negators import NEGATED
 
 _WHOLE = {word: f"{verb} not" for word, verb in NEGATED.items()} | {
     "let's": "let us",

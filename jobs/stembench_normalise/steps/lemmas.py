@@ -5,9 +5,9 @@ from collections.abc import Callable
 from simplemma import Lemmatizer
 from simplemma.strategies import DefaultStrategy
 
+from stembench_normalise.characters import lower
 from stembench_normalise.steps.english import lemma_of, wordnet
 from stembench_normalise.steps.spec import LANGUAGE_CODES
-from stembench_normalise.tokeniser import lower
 
 _OWN_CODES = {"norwegian": "nb", "serbian": "hbs"}
 

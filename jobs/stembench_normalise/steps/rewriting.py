@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from stembench_normalise.characters import with_plain_apostrophes, with_plain_letters
 from stembench_normalise.tokeniser import without_markup
 
 Rewrite = Callable[[str], str]
@@ -10,10 +11,10 @@ URL = r"(?i:https?://|www\.)\S+"
 
 
 def on_prose(rewrite: Rewrite) -> Rewrite:
-    """Show a rewrite the text without markup. If it finds nothing to do, the text stays as is."""
+    """Show a rewrite the text as cleaning sees it. If it finds nothing to do, the text stays."""
 
     def rewritten(text: str) -> str:
-        prose = without_markup(text)
+        prose = with_plain_letters(with_plain_apostrophes(without_markup(text)))
         new = rewrite(prose)
         return text if new == prose else new
 

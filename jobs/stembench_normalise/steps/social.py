@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 import emoji
+import regex
 
 from stembench_normalise.steps.rewriting import URL, Rewrite, on_prose
 
@@ -16,14 +17,17 @@ _EMOTICONS = {
     "emojiunsure": r"[:=]-?[/\\|]|-_++-",
     "emojiheart": r"<3++",
 }
+# `re` is quicker here than `regex`, but its \w lacks vowel signs and joiners.
+_SIGNS = "".join(regex.findall(r"[\p{Mn}\p{Mc}\u200c\u200d]", "".join(map(chr, range(0x20000)))))
+_NAME = rf"\w[\w{_SIGNS}]*+"
 _MARK = re.compile(
-    rf"(?P<httpurl>{URL})|(?<!\w)(?:(?P<atuser>@\w+)|#(?P<hashtag>\w+))"
+    rf"(?P<httpurl>{URL})|(?<!\w)(?:(?P<atuser>@{_NAME})|#(?P<hashtag>{_NAME}))"
     # The lookahead spares most letters the search for each face.
     r"|(?=[:;=(^x<-])(?<![\d:;=^-])(?:"
     + "|".join(f"(?P<{name}>{faces})" for name, faces in _EMOTICONS.items())
     + r")(?![\w/])"
 )
-_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD_BREAK = regex.compile(r"_|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
 _STRETCH = re.compile(r"([^\W\d_])\1\1+")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")

@@ -4,29 +4,38 @@ from collections.abc import Callable
 
 from whoosh.lang.stopwords import stoplists
 
-from stembench_normalise.steps.contractions import NEGATED
+from stembench_normalise.steps.negators import NEGATED
 from stembench_normalise.steps.spec import LANGUAGE_CODES
 
-# Those in each language's list.
 _NEGATORS = {
-    "danish": "ikke",
-    "dutch": "geen niet niets zonder",
-    "english": " ".join(["no", "nor", "not", "don", "t", *NEGATED]),  # it has "don't" in halves
-    "finnish": "ei eivät emme en et ette",
-    "french": "n ne pas",
-    "german": "kein keine keinem keinen keiner keines nicht nichts ohne",
-    "hungarian": "ne nem nincs nélkül sem semmi",
-    "italian": "non",
-    "norwegian": "ikke ikkje ingen ingi uten",
-    "portuguese": "nem não sem",
+    "danish": "aldrig ikke",
+    "dutch": "geen niet niets nooit zonder",
+    "english": " ".join(["never", "no", "nor", "not", "don", "t", *NEGATED]),  # "don't" in halves
+    "finnish": "ei eivät emme en et ette koskaan",
+    "french": "jamais n ne pas",
+    "german": "kein keine keinem keinen keiner keines nicht nichts nie niemals ohne",
+    "hungarian": "ne nem nincs nélkül sem semmi soha",
+    "italian": "mai non",
+    "norwegian": "aldri ikke ikkje ingen ingi inkje uten",
+    "portuguese": "nem nunca não sem",
     "russian": "без не нельзя нет ни никогда ничего",
-    "spanish": "nada ni no sin",
-    "swedish": "ej icke ingen inte utan",
-    "turkish": "hiç ne",
+    "spanish": "nada ni no nunca sin",
+    "swedish": "aldrig ej icke ingen inte utan",
+    "turkish": "asla hiç ne",
 }
 # "Good", "well" and "better", which two lists hold.
 _OPINIONS = {"jó", "jól", "jobban", "хорошо", "лучше"}
-_ENGLISH_ENDINGS = {"d", "ll", "m", "re", "ve"}
+# The ends of English contractions, and the words that the other lists misspell.
+_MISSING = {
+    "english": "d ll m re ve",
+    "finnish": "tuota tällä",
+    "german": "unsere unserem unseren unserer unseres",
+    "hungarian": "első elő először előtt ő ők őket",
+    "portuguese": "têm",
+    "spanish": "vosotras vosotros",
+}
+# Letters that are written either way: "daß" and "dass", "ещё" and "еще".
+_SPELLINGS = str.maketrans({"ß": "ss", "ё": "е"})
 
 
 def stopwords(language: str) -> Callable[[str], str]:
@@ -34,14 +43,19 @@ def stopwords(language: str) -> Callable[[str], str]:
 
 
 def stopwords_all(language: str) -> Callable[[str], str]:
-    return _dropping(_listed(language))
+    return _dropping(_listed(language) | set(_NEGATORS[language].split()))
 
 
 def _listed(language: str) -> set[str]:
-    words = set(stoplists[LANGUAGE_CODES[language]]) - _OPINIONS
-    return words | _ENGLISH_ENDINGS | NEGATED.keys() if language == "english" else words
+    return {*stoplists[LANGUAGE_CODES[language]], *_MISSING.get(language, "").split()} - _OPINIONS
 
 
 def _dropping(words: set[str]) -> Callable[[str], str]:
-    # "It's" and "c'est" are two stop words each.
-    return lambda word: "" if word in words or words.issuperset(word.split("'")) else word
+    listed = {word.translate(_SPELLINGS) for word in words}
+
+    def kept(word: str) -> str:
+        spelt = word.translate(_SPELLINGS)
+        # "It's" and "c'est" are two stop words each.
+        return "" if spelt in listed or listed.issuperset(spelt.split("'")) else word
+
+    return kept
