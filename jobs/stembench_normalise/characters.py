@@ -69,7 +69,7 @@ def keeping_case(function: Callable[[str], str], word: str, language: str) -> st
         return form
     if form == plain:
         return word
-    capitals = [letter.isupper() for letter in word.ljust(len(form), word[-1])]
+    capitals = [word.isupper() or letter.isupper() for letter in word.ljust(len(form), word[-1])]
     return "".join(
         (own if lower(own, language) == new else new.upper()) if capital else new
         for new, own, capital in zip(form, word.ljust(len(form)), capitals, strict=False)

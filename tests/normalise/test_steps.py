@@ -20,8 +20,14 @@ EXAMPLES = {
     "porter": [("ponies was generously", "poni wa gener")],
     "lancaster": [("ponies maximum generously", "pony maxim gen")],
     "snowball": [("ponies was generously", "poni was generous")],
-    "lemma": [("mice were better", "mouse be good")],
-    "lemma-noun": [("mice were better", "mouse were better")],
+    "lemma": [
+        ("mice were better", "mouse be good"),
+        ("hated hoped rated scared doses", "hate hope rate scare dose"),
+        ("hopped scarring taping singing cookies", "hop scar tape sing cookie"),
+        ("men felt teeth texted podcasts", "man feel tooth text podcast"),
+        ("evening news physics species Ellis feed", "evening news physics species ellis feed"),
+    ],
+    "lemma-noun": [("mice were better", "mouse were better"), ("us doses men", "u dos men")],
     "lovins": [
         ("nationally sitting rubbing", "nat sit rub"),
         ("absorption believe magnesia", "absorb belief magnes"),
@@ -34,21 +40,31 @@ EXAMPLES = {
         ("No, nor never; we cannot and didnt", "no nor never cannot didnt"),
         ("I can't, won't and ain't", "can't won't ain't"),
         ("They've the director's cut", "director's cut"),
+        ("It isn´t, is n't or isn`t", "isn't isn't isn't"),
     ],
     "stopwords-all": [
         ("This is not the best of films", "best films"),
         ("No, I wouldn't and cannot say", "say"),
+        ("It isnʼt, and never was, good", "good"),
     ],
     "pos": [
         ("She ran quickly to the old house", "ran quickly old house"),
         ("I'm not sure, and I don't care", "not sure don't care"),
         ("a zorblat of them", "zorblat"),
+        ("I really like no film like this", "really like no film"),
     ],
     "contractions": [
         ("I can't, won't and didn’t", "i can not will not and did not"),
         ("It's what we'd've wanted", "it is what we would have wanted"),
         ("dont say youre gonna", "do not say you are going to"),
         ("John's well, we're ill at o'clock", "john's well we are ill at o'clock"),
+        ("isn´t, isn`t, isnʼt, is n't, isn‘t", "is not is not is not is not is not"),
+        ("it 's what they 're told, I ca n’t say", "it is what they are told i can not say"),
+        ("It's never been, he's made a film", "it has never been he has made a film"),
+        ("It's made of tin, it's called a can", "it is made of tin it is called a can"),
+        ("I'd never seen it, you'd better go", "i had never seen it you had better go"),
+        ("I'd put it, where'd he go", "i would put it where did he go"),
+        ("I ain't, we ain't, he ain't got it", "i am not we are not he has not got it"),
     ],
     "negation": [
         ("not happy", "unhappy"),
@@ -65,11 +81,16 @@ EXAMPLES = {
         ("I can't stop", "i can't stop"),
         ("not Happy Gilmore, not good-looking", "not happy gilmore not good looking"),
         ("a knot tight", "a knot tight"),
+        ("isn´t good, isn`t good, isnʼt good, is n't good", "is bad is bad is bad is bad"),
+        ("not found, did not laugh, not present", "not found did not laugh not present"),
+        ("is not finished, has not finished", "is unfinished has not finished"),
     ],
     "spellcheck": [
         ("I definately recieved thier bagage", "i definitely received their baggage"),
         ("teh plane, my freind", "the plane my friend"),
         ("<p class='recieved'>truely</p>", "truly"),
+        ("wonderfull untill wierd occured tommorow", "wonderful until weird occurred tomorrow"),
+        ("Definately worth tryin", "definitely worth trying"),
     ],
     "social": [
         ("@united see https://t.co/a1:D or www.a.org", "atuser see httpurl or httpurl"),
@@ -78,6 +99,9 @@ EXAMPLES = {
         ("so👍🏽😡", "so emojithumbsup emojienragedface"),
         ("gooood, Rocky III", "good rocky iii"),
         ("ann@example.com at 3:30 (note:Done)", "ann example com at note done"),
+        ("#नमस्ते_दुनिया #বাংলা @नमस्ते", "नमस्ते दुनिया বাংলা atuser"),
+        ("#می\u200cخواهم #র\u200d্যাব", "می\u200cخواهم র\u200d্যাব"),
+        ("#ПриветМир ＃ＢａｄＤａｙ ❤️#GoodDay", "привет мир bad day emojiredheart good day"),
     ],
     "negation+stopwords+snowball": [
         ("The actors were not happy, and it is not amusing", "actor unhappi not amus")
@@ -114,6 +138,10 @@ def test_every_step_has_examples():
         ("german", "stopwords-all", "Das ist nicht gut", "gut"),
         ("french", "stopwords", "Ce n'est pas l'homme, c'est bon", "n'est pas l'homme bon"),
         ("russian", "stopwords", "Он не хорошо", "не хорошо"),
+        ("german", "stopwords", "daß dass muß unsere Maße", "maße"),
+        ("russian", "stopwords", "её ее ещё еще ёлка", "ёлка"),
+        ("hungarian", "stopwords", "ők először alma", "alma"),
+        ("japanese", "truncate-1", "映画を見る", "映 を 見"),
         ("hindi", "truncate-2", "किताबें", "किता"),
         ("welsh", "social", "da iawn :)", "da iawn emojismile"),
     ],
@@ -146,7 +174,9 @@ def test_snowball_keeps_a_word_that_is_all_ending():
     "text",
     [
         "The colour of my favourite theatre, realised and analysed",
-        "Keanu met Scorcese. Definately is a name here, and so is definately",
+        "Keanu met Scorcese and Definately, which is a name here, and so is definately",
+        "Bagage Smith canceled; the neighbors were practicing in theaters",
+        "pls resched, thanx, or defunding follows",
         "NASSA didnt say it wouldn't",
         "@recieved #recieved https://example.com/?q=recieved recieved@example.com",
         "We rebooked the seatback for a femme fatale",
@@ -160,6 +190,12 @@ def test_spellcheck_leaves_alone(text):
 def test_steps_on_raw_text_keep_capitals():
     lines = normalised(["Not happy. NOT HAPPY!"], "negation", keep_case=True)
     assert lines == ["Unhappy UNHAPPY"]
+
+
+def test_steps_on_tokens_keep_capitals_digits_and_marks():
+    keep = {"keep_case": True, "keep_digits": True, "keep_punctuation": True}
+    assert normalised(["It's been, DON'T"], "contractions", **keep) == ["It has been , DO NOT"]
+    assert normalised(["The 2 Films!"], "pos", **keep) == ["2 Films !"]
 
 
 def test_phrases_joins_what_is_common_and_stays_together():

@@ -1,7 +1,8 @@
 """What is known of English words, with no download: WordNet, and parts of speech."""
 
 import warnings
-from functools import cache
+from collections import Counter
+from functools import cache, cached_property
 from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 import nltk.data
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from nltk.data import SeekableUnicodeStreamReader
+from simplemma.strategies import DictionaryLookupStrategy
 from textblob.en import parser
 
 # The Penn Treebank tags of words that may be inflected. WordNet would make "us" into "u".
@@ -46,7 +48,35 @@ class PackagedWordNet(WordNetCorpusReader):  # type: ignore[misc]
 
     def lemmatise(self, word: str, part: str) -> str:
         """What WordNetLemmatizer does; that class can use only the downloaded copy."""
-        return str(min(self._morphy(word, part), key=len, default=word))
+        return min(self.lemmas_of(word, part), key=len, default=word)
+
+    def lemmas_of(self, word: str, part: str) -> list[str]:
+        """Every entry that the word may be a form of, itself included."""
+        return list(self._morphy(word, part))
+
+    def has(self, lemma: str, part: str) -> bool:
+        return lemma in self.lemmas_of(lemma, part)
+
+    def uses(self, lemma: str, part: str) -> int:
+        """How often WordNet's makers met it in their texts."""
+        return self._uses[lemma, part]
+
+    def lemma_count(self, lemma: Any) -> int:
+        """The same for one sense. NLTK would search the file, which needs its own opener."""
+        return self._uses_of_senses.get(lemma.key(), 0)
+
+    @cached_property
+    def _uses_of_senses(self) -> dict[str, int]:
+        with self.open("cntlist.rev") as lines:
+            return {key: int(count) for key, _, count in map(str.split, lines)}
+
+    @cached_property
+    def _uses(self) -> Counter[tuple[str, str]]:
+        uses: Counter[tuple[str, str]] = Counter()
+        for key, count in self._uses_of_senses.items():
+            lemma, sense = key.split("%")
+            uses[lemma, "nvara"[int(sense[0]) - 1]] += count  # 5 is a kind of adjective
+        return uses
 
 
 wordnet = cache(PackagedWordNet)
@@ -58,11 +88,12 @@ def tag_of(word: str) -> str:
     return str(tag)
 
 
-def lemma_of(word: str) -> str:
-    tag = tag_of(word)
-    return wordnet().lemmatise(word, INFLECTED[tag]) if tag in INFLECTED else word
+def listed_lemma(word: str) -> str | None:
+    """From simplemma's dictionary, which has many words that WordNet lacks."""
+    return DictionaryLookupStrategy().get_lemma(word, "en")
 
 
+@cache
 def tagged_words() -> dict[str, str]:
     """Every word that the tagger knows, names included, with its tag."""
     return dict(parser.lexicon.items())

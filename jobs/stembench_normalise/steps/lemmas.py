@@ -6,7 +6,8 @@ from simplemma import Lemmatizer
 from simplemma.strategies import DefaultStrategy
 
 from stembench_normalise.characters import lower
-from stembench_normalise.steps.english import lemma_of, wordnet
+from stembench_normalise.steps.english import wordnet
+from stembench_normalise.steps.english_lemmas import lemma_of
 from stembench_normalise.steps.spec import LANGUAGE_CODES
 
 _OWN_CODES = {"norwegian": "nb", "serbian": "hbs"}

@@ -79,8 +79,8 @@ STEPS = (
     Step(
         "lemma",
         f"{_HERE}.lemmas:lemma",
-        # English's. The other languages use simplemma, which pyproject.toml pins exactly.
-        libraries=("nltk", "textblob", "wn"),
+        version=2,
+        libraries=("nltk", "simplemma", "textblob", "wn"),
         languages=tuple(LANGUAGE_CODES),
         about="Each word's dictionary form.",
         sample="The mice were running better",
@@ -95,7 +95,7 @@ STEPS = (
     Step(
         "stopwords",
         f"{_HERE}.stopwords:stopwords",
-        version=2,
+        version=3,
         libraries=("whoosh-reloaded",),
         languages=STOP_WORD_LANGUAGES,
         about="Drops stop words, but keeps negators.",
@@ -104,6 +104,7 @@ STEPS = (
     Step(
         "stopwords-all",
         f"{_HERE}.stopwords:stopwords_all",
+        version=2,
         libraries=("whoosh-reloaded",),
         languages=STOP_WORD_LANGUAGES,
         about="Drops stop words, negators included.",
@@ -112,20 +113,26 @@ STEPS = (
     Step(
         "pos",
         f"{_HERE}.pos:pos",
+        version=2,
         libraries=("textblob",),
+        works_on="tokens",
         about="Keeps nouns, verbs, adjectives and adverbs.",
         sample="She ran quickly to the old house",
     ),
     Step(
         "contractions",
         f"{_HERE}.contractions:contractions",
+        version=2,
+        libraries=("nltk", "simplemma", "textblob", "wn"),
+        works_on="tokens",
         about="Spells out contractions.",
         sample="I'm sure they won't mind",
     ),
     Step(
         "negation",
         f"{_HERE}.negation:negation",
-        libraries=("nltk", "textblob", "wn"),
+        version=2,
+        libraries=("nltk", "simplemma", "textblob", "wn"),
         works_on="text",
         about="Turns a negator and the next word into that word's antonym.",
         sample="I was not happy, and it isn't funny",
@@ -133,8 +140,8 @@ STEPS = (
     Step(
         "spellcheck",
         f"{_HERE}.spellcheck:spellcheck",
-        version=2,
-        libraries=("nltk", "symspellpy", "textblob", "wn"),
+        version=3,
+        libraries=("nltk", "simplemma", "symspellpy", "textblob", "wn"),
         works_on="text",
         about="Corrects misspelt words, and leaves names alone.",
         sample="Keanu was definately beleivable",
@@ -142,6 +149,7 @@ STEPS = (
     Step(
         "social",
         f"{_HERE}.social:social",
+        version=2,
         libraries=("emoji",),
         works_on="text",
         languages=None,
