@@ -11,17 +11,17 @@ _APOSTROPHES = "`\u0092\u00b4\u02bc\u2018\u2019\u2032\uff07"
 
 # A treebank's "is n't" and "it 's". Not after any word: Dutch has "uur 's avonds".
 _DETACHED = re.compile(
-    r"""\b (?: ([a-z]{2,6}) \ (n't)
-             | (he|she|it|that|there|here|who|what|where|how|let) \ ('s)
-             | ([a-z]{1,6}) \ ('(?:re|ve|ll|d)) | (i) \ ('m) ) (?![\w'])""",
+    r"""\b (?: [a-z]{2,6} \ n't
+             | (?:he|she|it|that|there|here|who|what|where|how|let) \ 's
+             | [a-z]{1,6} \ '(?:re|ve|ll|d)
+             | i \ 'm ) (?![\w'])""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HINT_OF_DETACHED = re.compile(r"'(?:(?<= ')|(?<= [nN]'))")  # quick, as it starts with a rare mark
+# Much quicker to seek, as it starts with a rare mark.
+_HINT_OF_DETACHED = re.compile(r"'(?:(?<= n')t|(?<= ')(?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
 
 # Soft hyphens, direction marks, selectors and Arabic's tatweel change only the look of a word.
-_INVISIBLE = regex.compile(
-    "[\u00ad\u0640\u200e\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
-)
+_INVISIBLE = re.compile("[\u00ad\u0640\u200e\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 
 # What NFKC makes plain. It would also spell out symbols, such as the trade mark, take Thai vowels
 # apart, and run Korean's lone letters together.
@@ -34,7 +34,7 @@ _STYLED = regex.compile(
 def with_plain_apostrophes(text: str) -> str:
     for mark in _APOSTROPHES:
         text = text.replace(mark, "'")
-    if "'" in text and _HINT_OF_DETACHED.search(text):
+    if _HINT_OF_DETACHED.search(text):
         return _DETACHED.sub(lambda found: found[0].replace(" ", ""), text)
     return text
 

@@ -1,6 +1,7 @@
 """The one cleaning and the one tokeniser that every method shares."""
 
 import html
+import re
 from html.entities import html5
 
 import regex
@@ -28,6 +29,7 @@ _UNSPACED = regex.compile(
     r"[\p{M}\u200c\u200d]*+)++",
     regex.VERSION1,
 )
+_HINT_OF_UNSPACED = re.compile("[\u0e00-\u17ff\u2e80-\U0003ffff]")  # much quicker to seek
 
 # What may stand between a word's letters, besides an apostrophe.
 _OWN_JOINERS = {"catalan": "\u00b7", "yiddish": "\u05f3\u05f4"}
@@ -82,7 +84,9 @@ class Tokeniser:
         if not cleaned.isascii():
             if self._language == "armenian":
                 cleaned = _ARMENIAN_TONES.sub("", cleaned)
-            cleaned = _UNSPACED.sub(_spaced, with_plain_letters(cleaned, self._cased))
+            cleaned = with_plain_letters(cleaned, self._cased)
+            if _HINT_OF_UNSPACED.search(cleaned):
+                cleaned = _UNSPACED.sub(_spaced, cleaned)
         tokens: list[str] = self._find(cleaned)
         return tokens
 

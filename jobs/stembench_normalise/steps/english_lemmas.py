@@ -26,6 +26,8 @@ def lemma_of(word: str) -> str:
     by_ending = "".join(parts for end, parts in _PARTS_OF_ENDING.items() if word.endswith(end))
     if tag not in INFLECTED and wordnet().has(word, PARTS[tag[:2]]):
         return _verb_or_own(word, PARTS[tag[:2]]) if by_ending == "v" else word
+    if tag not in INFLECTED and _is_name(word):
+        return word
     for part in INFLECTED.get(tag, "") + by_ending:
         if lemma := _likeliest(wordnet().lemmas_of(word, part), word, part):
             return lemma
@@ -41,7 +43,7 @@ def _verb_or_own(word: str, part: str) -> str:
 
 def _unlisted(word: str, part: str) -> str:
     """A word that is newer than WordNet, or is made from another part of speech: "texted"."""
-    if len(word) < 4 or tagged_words().get(word.title()) == "NNP":  # "Ellis"
+    if len(word) < 4 or _is_name(word):
         return word
     if lemma := listed_lemma(word):
         return lemma.lower()
@@ -49,6 +51,10 @@ def _unlisted(word: str, part: str) -> str:
     stems = (word.removesuffix(old) + new for old, new in endings if word.endswith(old))
     known = [stem for stem in stems if len(stem) > 3 and wordnet().morphy(stem)]
     return _likeliest(known, word, part) or word
+
+
+def _is_name(word: str) -> bool:
+    return word not in tagged_words() and tagged_words().get(word.title()) == "NNP"
 
 
 def _likeliest(lemmas: list[str], word: str, part: str) -> str | None:
