@@ -1,4 +1,4 @@
-"""Stores baseline tokens, and the fingerprints by which copies of a text are known."""
+"""Stores baseline tokens, and the fingerprints by which a corpus's test texts are known."""
 
 import hashlib
 from array import array
@@ -44,6 +44,19 @@ class Coder(dict[bytes, bytes]):
         self._spelt[piece] = "".join(f"{token} " for token in tokens).encode()
         self[piece] = ids = array("I", map(self.words.__getitem__, tokens)).tobytes()
         return ids
+
+
+class RememberingCoder(Coder):
+    """For a dataset, whose texts are in memory and are each wanted more than once."""
+
+    def __init__(self, tokeniser: Tokeniser) -> None:
+        super().__init__(tokeniser)
+        self._coded: dict[str, Coded] = {}
+
+    def code(self, text: str) -> Coded:
+        if text not in self._coded:
+            self._coded[text] = super().code(text)
+        return self._coded[text]
 
 
 def write_tokens(texts: Iterable[Coded], coder: Coder, out: Path) -> Facts:

@@ -23,7 +23,7 @@ def prepare(workspace: Workspace) -> Facts:
         return _prepare_vectors(workspace, tokenise)
     coder = Coder(tokenise)
     facts = write_tokens(_documents(workspace, coder), coder, workspace.out)
-    if not facts["texts"]:
+    if not facts["tokens"]:
         raise BadInput(f"{origin_of(workspace, 'corpus')}: no text has a word. Check its `text:`.")
     return facts
 
@@ -34,7 +34,8 @@ def _documents(workspace: Workspace, coder: Coder) -> Iterator[Coded]:
         if workspace.settings.get("keep_texts"):  # only for a step that needs them: they are large
             raw = files.enter_context((workspace.out / "texts.jsonl").open("w", encoding="utf-8"))
         for row in rows_of(workspace, "corpus"):
-            if (coded := coder.code(row.text)).ids:
+            # A step that reads the text itself may find words where cleaning leaves none.
+            if (coded := coder.code(row.text)).ids or (raw and row.text.strip()):
                 yield coded
                 if raw:
                     print(json.dumps(row.text, ensure_ascii=False), file=raw)

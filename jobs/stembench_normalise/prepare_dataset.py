@@ -1,5 +1,6 @@
 """Prepares a dataset: its tokens, its labels and its split."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,8 +9,9 @@ from stembench.errors import BadInput
 from stembench.folds import Role, tested_rows
 from stembench.workspace import Array, Facts, Workspace, save_json
 from stembench_normalise import splits
-from stembench_normalise.baseline import Coder, write_tokens
-from stembench_normalise.examples import examples_of, relabelled, role_in_split
+from stembench_normalise.baseline import Coder, RememberingCoder, write_tokens
+from stembench_normalise.examples import Example, examples_of, relabelled, role_in_split
+from stembench_normalise.near_copies import groups_of
 from stembench_normalise.reading.cells import Row
 from stembench_normalise.reading.planned import origin_of, rows_of
 from stembench_normalise.selection import Selection, select
@@ -26,29 +28,30 @@ def _rows_and_roles(workspace: Workspace) -> Iterator[tuple[Row, Role | None]]:
 
 def prepare_dataset(workspace: Workspace, tokeniser: Tokeniser) -> Facts:
     origin, out = origin_of(workspace, "rows"), workspace.out
-    examples = examples_of(_rows_and_roles(workspace), Coder(tokeniser))
+    coder: Coder = RememberingCoder(tokeniser)
+    examples = examples_of(_rows_and_roles(workspace), coder)
     if "labels" in workspace.settings:
         examples = relabelled(examples, workspace.settings["labels"], origin)
     if not any(one.role == Role.TEST for one in examples.all):
         # A split into only training and validation rows holds the second out.
         examples.all[:] = [one._replace(role=one.role and Role.TEST) for one in examples.all]
-    selection = select(examples, origin)
+    selection = select(examples, coder, origin)
     kept, labels = selection.kept, _labels(selection, examples.multi_label)
 
-    facts: Facts = {}
+    facts: Facts = {"near_copies": _near_copies(selection)}
     groups = None
-    if workspace.settings.get("group"):
-        names = [one.group or f" {one.fingerprint}" for one in kept]  # a blank one stands alone
-        groups = np.unique(np.array(names, object), return_inverse=True)[1]
+    if workspace.settings.get("group") or facts["near_copies"]["rows"]:
+        groups = groups_of(kept, selection.near_copies)
         np.save(out / "groups.npy", groups.astype(np.int32))
-        facts["groups"] = int(groups.max() + 1)
+        if workspace.settings.get("group"):
+            facts["groups"] = int(groups.max() + 1)
     if examples.multi_label:
         facts |= {"multi_label": True, "rare_labels": [examples.names[n] for n in selection.rare]}
 
     is_fixed = "test" in workspace.task.files or workspace.settings.get("split")
     folds = splits.split(
         labels,
-        np.array([one.fingerprint for one in kept], np.uint64),
+        _ranks(kept),
         workspace.settings["folds"] or splits.default_folds(len(kept)),
         np.array([one.role for one in kept]) if is_fixed else None,
         groups,
@@ -73,6 +76,18 @@ def prepare_dataset(workspace: Workspace, tokeniser: Tokeniser) -> Facts:
         ],
         **facts,
     }
+
+
+def _near_copies(selection: Selection) -> Facts:
+    rows, (sets, templated) = [one.row for one in selection.kept], selection.near_copies
+    sizes = [size for size in Counter(sets[row] for row in rows).values() if size > 1]
+    return {"rows": sum(sizes), "sets": len(sizes), "templated": len(templated.intersection(rows))}
+
+
+def _ranks(examples: list[Example]) -> Array:
+    """A shuffled order that the texts alone decide."""
+    keys = [(one.fingerprint, one.text) for one in examples]
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
 
 
 def _labels(selection: Selection, multi_label: bool) -> Array:

@@ -1,6 +1,7 @@
 """Stratified splits. Neither a seed nor the order of the rows changes one."""
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from stembench.folds import Role
 from stembench.workspace import Array
@@ -21,19 +22,22 @@ def memberships(labels: Array) -> Array:
 
 def split(
     labels: Array,
-    fingerprints: Array,
+    ranks: Array,
     folds: int,
     fixed: Array | None = None,
     groups: Array | None = None,
 ) -> Array:
-    """Return each row's role in each fold. `fixed` holds the roles that the user gave."""
+    """Return each row's role in each fold.
+
+    `ranks` is the order in which to deal the rows, and `fixed` holds the roles that the user gave.
+    """
     plain = labels.ndim == 1 and groups is None
     units = np.arange(len(labels)) if groups is None else groups
 
     def deal(rows: Array, hands: int) -> Array:
         if plain:
-            return _deal_rows(labels[rows], fingerprints[rows], hands)
-        return _deal_groups(memberships(labels)[rows], fingerprints[rows], units[rows], hands)
+            return _deal_rows(labels[rows], ranks[rows], hands)
+        return _deal_groups(memberships(labels)[rows], ranks[rows], units[rows], hands)
 
     if fixed is None:
         hand = deal(np.arange(len(labels)), folds if folds > 1 else HOLD_OUT)
@@ -52,26 +56,31 @@ def split(
     return roles
 
 
-def _deal_rows(labels: Array, fingerprints: Array, hands: int) -> Array:
-    """Like cards: class by class, in order of their hash."""
+def _deal_rows(labels: Array, ranks: Array, hands: int) -> Array:
+    """Like cards: class by class, in order of rank."""
     hand = np.empty(len(labels), int)
-    hand[np.lexsort((fingerprints, labels))] = np.arange(len(labels)) % hands
+    hand[np.lexsort((ranks, labels))] = np.arange(len(labels)) % hands
     return hand
 
 
-def _deal_groups(members: Array, fingerprints: Array, groups: Array, hands: int) -> Array:
+def _deal_groups(members: Array, ranks: Array, groups: Array, hands: int) -> Array:
     """Give each group, the weightiest first, to the hand that is shortest of what it holds."""
     names, group_of = np.unique(groups, return_inverse=True)
-    shares = np.zeros((len(names), members.shape[1] + 1), np.float32)
-    np.add.at(shares, group_of, np.column_stack([members, np.ones(len(members), bool)]))
-    shares /= np.maximum(shares.sum(axis=0, dtype=float), 1)
-    hashes = np.zeros(len(names), np.uint64)
-    np.bitwise_xor.at(hashes, group_of, fingerprints)
+    if not len(names):
+        return group_of
+    rows, columns = np.column_stack([members, np.ones(len(members), bool)]).nonzero()
+    shares = csr_matrix((np.ones(len(rows)), (group_of[rows], columns)))
+    shares.data /= np.bincount(columns)[shares.indices]
+    first = np.full(len(names), ranks.max())
+    np.minimum.at(first, group_of, ranks)
 
-    held = np.zeros((max(1, min(hands, len(names))), shares.shape[1]))
+    held = np.zeros((shares.shape[1], min(hands, len(names))))
     hand = np.empty(len(names), int)
-    for group in np.lexsort((hashes, -shares.max(axis=1))):
-        hand[group] = (held @ shares[group]).argmin()
-        held[hand[group]] += shares[group]
+    weights, starts = np.maximum.reduceat(shares.data, shares.indptr[:-1]), shares.indptr.tolist()
+    for group in np.lexsort((first, -weights)).tolist():
+        own = slice(starts[group], starts[group + 1])
+        classes, share = shares.indices[own], shares.data[own]
+        hand[group] = shortest = share.dot(held.take(classes, axis=0)).argmin()
+        held[classes, shortest] += share
     # The first hand is held out, so it should not be the one with the largest group.
-    return np.asarray(len(held) - 1 - hand[group_of])
+    return np.asarray(held.shape[1] - 1 - hand[group_of])

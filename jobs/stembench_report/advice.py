@@ -1,6 +1,7 @@
 """Puts the verdicts into the sentences that open a report."""
 
 from collections import defaultdict
+from itertools import chain, zip_longest
 
 from stembench.methods import BASELINE
 from stembench_report.gaps import FEWEST_SEEDS
@@ -9,6 +10,7 @@ from stembench_report.wording import listed, metric_name, model_name, points, po
 
 CONCLUSIVE = ("gain", "no gain")
 MOST_METHODS_NAMED = 5
+MOST_WORDS_NAMED = 8
 SIDES = {
     "corpus": "only to what the vectors come from, and leaves the labelled texts as they are",
     "dataset": "only to the labelled texts, and not to what any vectors come from",
@@ -28,9 +30,27 @@ def recommend(datasets: list[str], verdicts: dict[str, Json], missing: int) -> J
         method, paragraphs = choices[datasets[0]]["method"], [dataset_advice(verdicts[datasets[0]])]
     else:
         method, paragraphs = BASELINE, [f"Use `{BASELINE}` for now: no run has finished."]
+    paragraphs[:0] = (
+        _given_away(verdict["giveaways"], f" of {name}" * (len(datasets) > 1))
+        for name, verdict in verdicts.items()
+        if verdict["giveaways"]
+    )
     if missing:
         paragraphs.append(f"This may change: {missing:,} of the study's runs are missing.")
     return {"method": method, "datasets": choices, "paragraphs": paragraphs}
+
+
+def _given_away(giveaways: dict[str, list[str]], of_dataset: str) -> str:
+    in_turn = filter(None, chain.from_iterable(zip_longest(*giveaways.values())))
+    words = [f"“{word}”" for word in dict.fromkeys(in_turn)]
+    if len(words) > MOST_WORDS_NAMED:
+        words[MOST_WORDS_NAMED - 1 :] = [f"{len(words) - MOST_WORDS_NAMED + 1:,} other words"]
+    by = listed(words) or "a few words, which this report does not quote"
+    return (
+        f"The label{of_dataset} is given away in the texts, by {by}. A model need read nothing "
+        "else, so the scores say little about any method. Unless new texts will give it away too, "
+        "take that out of the texts and run again."
+    )
 
 
 def _across(choices: dict[str, Json], datasets: int) -> tuple[str, str]:
@@ -62,9 +82,9 @@ def dataset_advice(verdict: Json) -> str:
             f"That scores {choice['score']:.1%}; {rival} scores "
             f"{other['score']:.1%}, {doubt if other['judged'] else 'which cannot be judged yet'}."
         )
-    chain, _, place = choice["method"].partition("@")
+    steps, _, place = choice["method"].partition("@")
     if place:
-        sentences.append(f"`{choice['method']}` applies `{chain}` {SIDES[place]}.")
+        sentences.append(f"`{choice['method']}` applies `{steps}` {SIDES[place]}.")
     for table in verdict["tables"]:
         advice = table["advice"]
         if advice["status"] == "gain" and advice["method"] != choice["method"]:

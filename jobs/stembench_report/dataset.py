@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stembench.folds import tested_rows
+from stembench.folds import Role, tested_rows
 from stembench.labels import class_of
 from stembench.plan import Cell
 from stembench.workspace import Array
+from stembench_report.giveaways import find_giveaways
 from stembench_report.outcomes import Marks
 from stembench_report.stored import Json, Stored
 
@@ -35,8 +36,9 @@ class Dataset:
     facts: Json
     labels: Array  # a class for each row or, if multi-label, rows by classes
     folds: Array
-    groups: Array | None  # of the test rows, numbered from 0
+    groups: Array | None  # of the test rows, numbered from 0: the user's, and sets of near copies
     positive: int | None
+    giveaways: dict[str, list[str]] = field(default_factory=dict)  # words, by class
     tables: dict[Model, dict[str, list[Run]]] = field(default_factory=dict)  # then by method
 
     def __post_init__(self) -> None:
@@ -61,7 +63,7 @@ def load_dataset(stored: Stored, name: str) -> Dataset | None:
     if labels is None or folds is None:
         return None
     facts, groups = stored.done[key].facts, None
-    if facts.get("groups"):
+    if stored.has(key, "groups.npy"):
         if (groups := stored.array(key, "groups.npy")) is None:
             return None
         groups = np.unique_inverse(groups[tested_rows(folds)]).inverse_indices
@@ -69,6 +71,11 @@ def load_dataset(stored: Stored, name: str) -> Dataset | None:
     if given is not None or labels.ndim == 1:  # two labels are not two sides of one question
         positive = positive_class(facts["classes"], facts["class_sizes"], given)
     dataset = Dataset(name, key, facts, labels, folds, groups, positive)
+    words = stored.json(key, "words.json")
+    ids, lengths = stored.array(key, "ids.npy"), stored.array(key, "lengths.npy")
+    if words and ids is not None and lengths is not None:
+        training = np.flatnonzero(folds[0] != Role.TEST)
+        dataset.giveaways = find_giveaways(labels, facts["classes"], training, words, ids, lengths)
     found = defaultdict(list)
     for cell in (cell for cell in stored.plan.cells if cell.dataset == name):
         if (predictions := stored.array(cell.key, "predictions.npy")) is not None:

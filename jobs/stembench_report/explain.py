@@ -45,7 +45,8 @@ def explain(stored: Stored, dataset: Dataset, model: Model | None) -> list[Json]
         if after is None or key not in stored.done:  # the second is a damaged trace
             continue
         forms = forms_of(before, after, from_end)
-        facts = stored.done[key].facts | {"tokens_kept": len(after.ids) / len(before.ids)}
+        kept = len(after.ids) / max(1, len(before.ids))
+        facts = stored.done[key].facts | {"tokens_kept": kept}
         changes = {
             "merges": _merges(vocabulary, forms),
             "clashes": _clashes(vocabulary, forms, dataset.facts["classes"]),

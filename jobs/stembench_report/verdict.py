@@ -56,7 +56,9 @@ def verdict(dataset: Dataset, study: Json) -> Json:
     source = study["datasets"][dataset.name]
     fixed = source["test"] or source["split"]
     can_fold = len(dataset.folds) == 1 and not fixed
-    data = f"{'test' if fixed else 'labelled'} {'rows' if dataset.groups is None else 'groups'}"
+    data = (
+        f"{'test' if fixed else 'labelled'} {'groups' if dataset.facts.get('groups') else 'rows'}"
+    )
 
     def described(table: Table, advice: Json) -> Json:
         remedies = {
@@ -79,6 +81,9 @@ def verdict(dataset: Dataset, study: Json) -> Json:
         "multi_label": dataset.multi_label,
         "guess": guess.runs.mean,
         "guessed": guess.name,
+        "giveaways": {
+            name: words if study["quote_texts"] else [] for name, words in dataset.giveaways.items()
+        },
         "comparisons": among,
         "tables": [described(table, advice) for table, advice in advised],
         "controls": [pair for table in tables for pair in _controls(table, tables, margin)],
