@@ -59,9 +59,9 @@ class Corpus:
             for ids in part.sentences():
                 np.add.at(own, ids, 1)
             counts.update({word: n for word, n in zip(words, own.tolist(), strict=True) if n})
-        if not counts:
+        if not any(part.used.any() for part in self.parts):
             raise BadInput("every text of the corpus is a test text. Use another corpus, or none.")
-        if max(counts.values()) < min_count:
+        if max(counts.values(), default=0) < min_count:
             raise BadInput(
                 f"no word occurs {min_count} times, so none gets a vector. "
                 "Use more text, or lower word2vec.min_count (or fasttext.min_count)."

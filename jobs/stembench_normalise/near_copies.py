@@ -34,12 +34,16 @@ def find_near_copies(examples: list[Example], coder: Coder) -> NearCopies:
     distinct = sorted(set(words))  # sorted, so that the order of the rows changes nothing
     places = {text: place for place, text in enumerate(distinct)}
     wording = np.array([places[text] for text in words], int)
-    sets = _components(near_pairs(distinct), len(distinct))[wording]
+    pairs = near_pairs(distinct)
+    sets = _components(np.vstack(pairs), len(distinct))[wording]
 
-    # In a template, only rows with the same words stay together; and if those are too many, none.
-    templated = _too_large(sets, examples)
-    sets = np.where(templated, len(words) + wording, sets)
-    sets = np.where(_too_large(sets, examples), 2 * len(words) + np.arange(len(words)), sets)
+    # A template is cut up, by ever stricter ties, until its parts are small enough.
+    too_large = templated = _too_large(sets, examples)
+    by_own_words = _components(pairs.by_own_words, len(distinct))[wording]
+    for stricter in (by_own_words, wording, np.arange(len(words))):
+        if too_large.any():
+            sets = np.where(too_large, sets.max() + 1 + stricter, sets)
+            too_large = _too_large(sets, examples)
     rows = np.array([one.row for one in examples], int)
     return NearCopies(
         dict(zip(rows.tolist(), sets.tolist(), strict=True)), set(rows[templated].tolist())

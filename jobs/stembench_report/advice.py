@@ -47,7 +47,7 @@ def _given_away(giveaways: dict[str, list[str]], of_dataset: str) -> str:
         words[MOST_WORDS_NAMED - 1 :] = [f"{len(words) - MOST_WORDS_NAMED + 1:,} other words"]
     by = listed(words) or "a few words, which this report does not quote"
     return (
-        f"The label{of_dataset} is given away in the texts, by {by}. A model need read nothing "
+        f"The label{of_dataset} is given away in the texts, by {by}. A model need read little "
         "else, so the scores say little about any method. Unless new texts will give it away too, "
         "take that out of the texts and run again."
     )

@@ -15,10 +15,9 @@ from stembench_report.outcomes import Marks
 FEWEST_TEXTS = 5
 STRAYS = 0.05  # a sure word's texts outside its class, as a share of what chance would put there
 LUCK = 1e-4  # how likely it may be that all the texts of the words are in one class by chance
-NAME_COVERS, FIELD_COVERS = 0.5, 0.9  # of a class's texts
+COVERS, NAME_IN_A_FIELD_COVERS = 0.9, 0.5  # of a class's texts
 SHORTEST_NAME_IN_A_WORD = 3
-PLACES = (0, 1, 2, -1, -2, -3)
-# In a toy or a template, every word is a field.
+PLACES = (0, 1, 2, -1, -2, -3)  # where in a text a field may be
 FEWEST_WORDS, WORDS_FOR_EACH_GIVEAWAY = 200, 20
 MOST_USES_IN_A_TEXT = 1.5  # on average; "the" marks English, but is no field
 
@@ -38,14 +37,21 @@ def find_giveaways(
     fields = [_Cues(_word_at(place, uses), in_class) for place in PLACES]
     anywhere = _Cues(uses, in_class)
 
-    named = anywhere.covering(dict(_named(anywhere.sure, classes, words)), NAME_COVERS)
-    choices = [
-        anywhere.covering(dict(_single(anywhere)), FIELD_COVERS),
-        *(cues.covering(cues.sure, FIELD_COVERS) for cues in fields),
+    named = [
+        cues.covering(dict(_named(cues.sure, classes, words)), share)
+        for cues, share in [
+            (anywhere, COVERS),
+            *((field, NAME_IN_A_FIELD_COVERS) for field in fields),
+        ]
     ]
-    vocabulary = np.count_nonzero(anywhere.texts)
-    plausible = (found for found in choices if _is_field(found, len(classes), vocabulary))
-    found = max(plausible, key=len, default={}) | named
+    unnamed = [
+        anywhere.covering(dict(_single(anywhere)), COVERS),
+        *(field.covering(field.sure, COVERS) for field in fields),
+    ]
+    vocabulary = int(np.count_nonzero(anywhere.texts))
+    found = max(named + [one for one in unnamed if _stands_out(one, vocabulary)], key=len)
+    if 2 * len(found) < len(classes):  # among many topics, a few will have a word of their own
+        return {}
     return {classes[label]: [words[word] for word in found[label]] for label in sorted(found)}
 
 
@@ -99,7 +105,7 @@ def _single(cues: _Cues) -> Iterator[tuple[int, Array]]:
         yield label, own[cues.uses[own] <= MOST_USES_IN_A_TEXT * cues.texts[own]][:1]
 
 
-def _is_field(found: Found, classes: int, vocabulary: int) -> bool:
+def _stands_out(found: Found, vocabulary: int) -> bool:
+    """In a toy or a template, every word is a field."""
     words = sum(map(len, found.values()))
-    is_free_text = vocabulary >= max(FEWEST_WORDS, WORDS_FOR_EACH_GIVEAWAY * words)
-    return is_free_text and 2 * len(found) >= classes
+    return vocabulary >= max(FEWEST_WORDS, WORDS_FOR_EACH_GIVEAWAY * words)

@@ -17,7 +17,8 @@ CLEAR = 3  # standard errors
 class Leanings:
     def __init__(self, dataset: Dataset, ids: Array, lengths: Array) -> None:
         starts = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-        has_word = csr_matrix((np.ones(len(ids), bool), ids.astype(np.int32), starts))
+        shape = len(lengths), int(ids.max(initial=0)) + 1
+        has_word = csr_matrix((np.ones(len(ids), bool), ids.astype(np.int32), starts), shape)
         rows = np.flatnonzero(dataset.folds[0] != Role.TEST)
         classes = len(dataset.facts["classes"])
         has_word = has_word[rows]
