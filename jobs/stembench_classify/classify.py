@@ -13,6 +13,7 @@ from stembench.workspace import Array, Facts, Output, Workspace, part_of
 from stembench_classify.caps import capped_texts, stretch
 from stembench_classify.predictions import predict
 from stembench_classify.problem import Problem, Rows, Trained, Vectors
+from stembench_classify.spec import LinearSettings
 from stembench_classify.weighting import train_and_choose
 
 
@@ -75,6 +76,7 @@ def _train(
             problem,
             workspace.settings.get("class_weights", False),
             workspace.settings.get("metric"),
+            weights_help=isinstance(settings, LinearSettings),
         )
         yield trained, facts, texts
 

@@ -11,7 +11,14 @@ from scipy.sparse import csr_matrix
 
 from stembench.specs import Settings
 from stembench.workspace import Array, Facts, save_json
-from stembench_classify.ngrams import features_of, inverse_frequency, ngram_codes, presence, weigh
+from stembench_classify.ngrams import (
+    features_of,
+    inverse_frequency,
+    is_pair,
+    ngram_codes,
+    presence,
+    weigh,
+)
 from stembench_classify.predictions import measure, predict
 from stembench_classify.problem import Problem, Restored, Trained, load_json
 
@@ -33,24 +40,32 @@ def tune(
     *,
     chosen: Callable[[Any], Facts] = lambda estimator: {},
     ngrams: int = 2,
-    fewest_texts: int = 2,
-    ratios: Callable[[csr_matrix, Array], Array] = inverse_frequency,
+    rare_words: bool = False,
+    rare_pairs: bool = False,
+    pair_weight: float = 1,
+    ratios: Callable[[csr_matrix, Array], Array] | None = None,
 ) -> Trained:
     """Train the estimator that does best on the validation rows, or the first of those that tie.
 
     An estimator is scikit-learn's, or any with `fit`, `coef_` and `intercept_`. `chosen` gives the
-    settings that would pick it outright. `ratios(rows, members)` scales the n-grams for one class.
+    settings that would pick it outright. N-grams are scaled by their IDF, times `pair_weight` for a
+    pair, unless `ratios(rows, members)` scales them for each class.
     """
     candidates, known = list(estimators), problem.known
     texts = [ngram_codes(text, ngrams) for text in known.texts]
-    features = features_of(texts, fewest_texts)
+    features = features_of(texts, rare_words, rare_pairs)
     rows, cut = presence(texts, features), len(problem.train.labels)
     threshold = 0.0 if problem.multi_label else None
 
     def fit(estimator: Any, rows: csr_matrix, labels: Array) -> Iterator[OneClass]:
+        if not ratios:
+            scales = inverse_frequency(rows) * np.where(is_pair(features), pair_weight, 1)
+            scaled = weigh(rows, scales)
         for members in _sides(problem, labels):
-            scales = ratios(rows, members)
-            yield OneClass(scales, *_fit(estimator, weigh(rows, scales), members, problem))
+            if ratios:
+                scales = ratios(rows, members)
+                scaled = weigh(rows, scales)
+            yield OneClass(scales, *_fit(estimator, scaled, members, problem))
 
     def trials() -> Iterator[tuple[Any, Array]]:
         train, validation = rows[:cut], rows[cut:]
@@ -77,8 +92,9 @@ def tune(
     def save(stem: Path) -> None:
         scales, weights, biases = zip(*final(), strict=True)
         np.save(f"{stem}-ngrams.npy", features)
-        np.save(f"{stem}-ratios.npy", np.array(scales, np.float32))
-        np.save(f"{stem}-weights.npy", np.array(weights, np.float32))
+        np.save(f"{stem}-ratios.npy", np.array(scales if ratios else scales[:1], np.float32))
+        precision = np.float16 if weights[0].dtype == np.float16 else np.float32
+        np.save(f"{stem}-weights.npy", np.array(weights, precision))
         save_json(Path(f"{stem}-words.json"), problem.words)
         save_json(Path(f"{stem}-linear.json"), {"biases": biases, "binary": problem.binary})
 
@@ -98,6 +114,7 @@ def restore(stem: Path, settings: Settings) -> Restored:
         for name in ("ngrams", "ratios", "weights")
     )
     words, rest = load_json(f"{stem}-words.json"), load_json(f"{stem}-linear.json")
+    ratios = np.broadcast_to(ratios, weights.shape)  # classes that share them have one line
     models = [OneClass(*one) for one in zip(ratios, weights, rest["biases"], strict=True)]
     ids = {word: index for index, word in enumerate(words)}
 

@@ -1,21 +1,21 @@
 """NB-SVM (Wang and Manning, 2012): a linear SVM on n-grams weighted by naive Bayes."""
 
-import numpy as np
-from scipy.sparse import csr_matrix
+from functools import partial
+
 from sklearn.svm import LinearSVC
 
-from stembench.workspace import Array
 from stembench_classify.linear import tune
+from stembench_classify.ngrams import log_count_ratios
 from stembench_classify.problem import Problem, Trained
 from stembench_classify.spec import NbsvmSettings
 
 
 def train(problem: Problem, settings: NbsvmSettings) -> Trained:
-    def ratios(rows: csr_matrix, members: Array) -> Array:
-        inside, outside = (
-            settings.smoothing + side @ rows for side in (members * 1.0, ~members * 1.0)
-        )
-        return np.asarray(np.log(inside / inside.sum()) - np.log(outside / outside.sum()))
-
-    svm = LinearSVC(C=settings.c, random_state=0)
-    return tune(problem, [svm], ngrams=settings.ngrams, fewest_texts=1, ratios=ratios)
+    return tune(
+        problem,
+        [LinearSVC(C=settings.c, random_state=0)],
+        ngrams=settings.ngrams,
+        rare_words=True,
+        rare_pairs=True,
+        ratios=partial(log_count_ratios, smoothing=settings.smoothing),
+    )

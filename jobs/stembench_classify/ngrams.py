@@ -15,10 +15,17 @@ def ngram_codes(text: Array, ngrams: int) -> Array:
     return np.unique(np.concatenate([words, pairs]) if ngrams == 2 else words)
 
 
-def features_of(texts: list[Array], fewest_texts: int) -> Array:
-    """The codes that enough texts have, in order. Never empty, which scikit-learn would refuse."""
+def is_pair(codes: Array) -> Array:
+    return codes >> 32 > 0
+
+
+def features_of(texts: list[Array], rare_words: bool, rare_pairs: bool) -> Array:
+    """The codes to learn from, in order. Never empty, which scikit-learn would refuse.
+
+    A word or pair is rare if only one text has it.
+    """
     codes, counts = np.unique(np.concatenate(texts), return_counts=True)
-    common = codes[counts >= fewest_texts]
+    common = codes[(counts > 1) | np.where(is_pair(codes), rare_pairs, rare_words)]
     return common if len(common) else NO_NGRAM
 
 
@@ -42,7 +49,13 @@ def weigh(rows: csr_matrix, ratios: Array) -> csr_matrix:
     return csr_matrix((values, rows.indices, rows.indptr), rows.shape)
 
 
-def inverse_frequency(rows: csr_matrix, members: Array) -> Array:
-    """Smoothed IDF, the same for every class. An n-gram that no row has counts for nothing."""
+def inverse_frequency(rows: csr_matrix) -> Array:
+    """Smoothed IDF. An n-gram that no row has counts for nothing."""
     texts = np.bincount(rows.indices, minlength=rows.shape[1])
     return np.where(texts, 1 + np.log((1 + rows.shape[0]) / (1 + texts)), 0)
+
+
+def log_count_ratios(rows: csr_matrix, members: Array, smoothing: float) -> Array:
+    """Naive Bayes' evidence, from each n-gram, that a row is one of the members."""
+    inside, outside = (smoothing + side @ rows for side in (members * 1.0, ~members * 1.0))
+    return np.asarray(np.log(inside / inside.sum()) - np.log(outside / outside.sum()))

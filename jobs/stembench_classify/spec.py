@@ -63,6 +63,12 @@ class NbsvmSettings(Settings):
     c: float = Field(default=1.0, gt=0)
 
 
+class LinearSettings(Settings):
+    ngrams: Literal[1, 2] = 2
+    smoothing: float = Field(default=2.0, gt=0)
+    c: float = Field(default=0.3, gt=0)
+
+
 class NaiveBayesSettings(Settings):
     ngrams: Literal[1, 2] = 2
     smoothing: float | None = Field(default=None, gt=0)  # None lets the validation rows choose
@@ -99,6 +105,7 @@ def _network(name: str, settings: type[Settings]) -> Classifier:
 SPECS = (
     Stage("classify", "stembench_classify.classify:classify"),
     Service("stretch", "stembench_classify.caps:stretch"),
+    _linear("linear", "nb_tfidf:train", LinearSettings),
     _linear("nbsvm", "nbsvm:train", NbsvmSettings),
     _linear("naive-bayes", "tfidf:naive_bayes", NaiveBayesSettings),
     _linear("logistic", "tfidf:logistic", MarginSettings),

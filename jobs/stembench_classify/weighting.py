@@ -22,12 +22,18 @@ def train_and_choose(
     problem: Problem,
     class_weights: bool | Literal["auto"],
     metric: str | None,
+    weights_help: bool = False,
 ) -> tuple[Trained, Facts]:
-    """The model to keep, and its fold's facts."""
+    """The model to keep, and its fold's facts.
+
+    If `weights_help` this classifier's macro F1 on uneven classes, `auto` need not try without.
+    """
     if class_weights != "auto":
         options = [class_weights]
+    elif even(problem.train.labels):
+        options = [False]
     else:
-        options = [False] if even(problem.train.labels) else [False, True]
+        options = [True] if weights_help and metric in (None, "macro_f1") else [False, True]
     if True in options or problem.multi_label:  # accuracy would reward ignoring the rare classes
         problem = replace(problem, metric=metric or "macro_f1")
 

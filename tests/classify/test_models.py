@@ -29,7 +29,7 @@ MODELS = {
     "lstm": QUICK | {"units": 8},
     "cnn": QUICK | {"filters": 8, "widths": [1, 2], "dropout": 0.2},
 }
-LINEAR = ["nbsvm", "naive-bayes", "logistic", "svm"]
+LINEAR = ["linear", "nbsvm", "naive-bayes", "logistic", "svm"]
 NGRAMS = {
     "ngrams-0.json": ["<go", "ood", "<bad"],
     "ngram-vectors-0.npy": np.eye(5, dtype=np.float16)[[0, 0, 1]],
@@ -228,7 +228,7 @@ def test_an_estimator_with_randomness_repeats_itself(run, monkeypatch):
 def test_a_refit_repeats_the_choice_and_predicts_nothing(run, monkeypatch, name):
     texts, labels = rows_of("binary")
     chosen = run(name, texts, labels).facts["chosen"]
-    assert bool(chosen) == (name != "nbsvm")
+    assert bool(chosen) == (name not in ("linear", "nbsvm"))
 
     epochs, batches = [], neural.batches
     monkeypatch.setattr(
