@@ -37,8 +37,7 @@ def collect(stored: Stored) -> Json:
         model = Model(choice["classifier"], choice["embedding"]) if choice["classifier"] else None
         vocabulary += [{"dataset": name, **entry} for entry in explain(stored, dataset, model)]
     if not plan.study["quote_texts"]:
-        for entry in vocabulary:
-            del entry["quotes"]
+        _hide_texts(datasets, vocabulary)
 
     finished = {(run["dataset"], run["key"]) for run in runs}
     missing = [
@@ -65,6 +64,17 @@ def collect(stored: Stored) -> Json:
         "runs": runs,
         "missing": missing,
     }
+
+
+def _hide_texts(datasets: Json, vocabulary: list[Json]) -> None:
+    """A row that was taken for a header names the columns, and a stray text is a rare label."""
+    for entry in vocabulary:
+        del entry["quotes"]
+    for dataset in datasets.values():
+        for file in dataset["files"]:
+            file |= {"text": None, "label": None}
+        if "rare_labels" in dataset:
+            dataset["rare_labels"] = [None] * len(dataset["rare_labels"])
 
 
 def _contrasts(plan: Plan, dataset: str, table: Json) -> Json:

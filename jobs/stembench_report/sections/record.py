@@ -54,7 +54,7 @@ def _inputs(results: Json) -> Iterator[Block]:
     for name, dataset in results["datasets"].items():
         yield Heading(4, name)
         yield from _checksums(dataset["files"])
-        columns = _columns(dataset["files"][0])
+        columns = _columns(dataset["files"][0], results["study"]["quote_texts"])
         if "classes" not in dataset:
             yield Paragraph(f"{columns} It is not prepared yet.")
             continue
@@ -62,7 +62,7 @@ def _inputs(results: Json) -> Iterator[Block]:
         sizes = zip(dataset["classes"], dataset["class_sizes"], strict=True)
         header = [class_word(dataset).title(), "Rows"]
         yield numeric(header, [[label, f"{size:,}"] for label, size in sizes])
-        if rare := dataset.get("rare_labels"):
+        if any(rare := dataset.get("rare_labels", [])):
             names = ", ".join(rare[:MOST_LABELS_NAMED]) + ", …" * (len(rare) > MOST_LABELS_NAMED)
             yield Paragraph(f"The labels with too few rows are: {names}")
         rows = [
@@ -76,7 +76,9 @@ def _inputs(results: Json) -> Iterator[Block]:
             yield from _checksums(results[key])
 
 
-def _columns(file: Json) -> str:
+def _columns(file: Json, quote_texts: bool) -> str:
+    if not quote_texts:
+        return "The columns' names are left out, with the texts."
     if file["text"] is None or file["label"] is None:
         return "The input has no columns."
     return f"Texts come from “{file['text']}” and labels from “{file['label']}”."
