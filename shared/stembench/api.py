@@ -9,7 +9,7 @@ from stembench.errors import BadInput
 from stembench.frames import is_frame, with_plain_paths
 from stembench.local import run_plan
 from stembench.planner import make_plan
-from stembench.results import Results
+from stembench.results import Results, check_report_folder
 from stembench.store import Store
 from stembench.study_file import load_study, parse_study
 
@@ -29,10 +29,13 @@ def run(
     A pandas DataFrame can stand for any path in the dictionary, or for the whole study.
 
     The report's files are written to `out`, if it is given. Raises BadInput for a fault in the
-    study or its data, and StembenchError if a task fails; finished tasks stay in the store.
+    study or its data, or if that would overwrite a file of yours, and StembenchError if a task
+    fails; finished tasks stay in the store.
     """
     if jobs is not None and jobs < 1:
         raise BadInput("jobs must be 1 or more.")
+    if out:
+        check_report_folder(out)
     opened = Store(store)
     if is_frame(study):
         study = {"datasets": {"data": study}}

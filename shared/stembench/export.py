@@ -10,12 +10,17 @@ from stembench import __version__, checksums, specs
 from stembench.errors import BadInput, Missing, unknown
 from stembench.local.display import Display
 from stembench.local.scheduler import Scheduler
-from stembench.methods import checked, on, steps_of
-from stembench.pipeline import DESCRIPTION, Description, describe
-from stembench.plan import Cell, Plan, Task
+from stembench.methods import checked, on
+from stembench.output_folder import OutputFolder
+from stembench.own_files import DESCRIPTION, EXPORT
+from stembench.pipeline import Description, cleaning_version
+from stembench.plan import Cell, Plan, Task, version_of
 from stembench.store import Store
-from stembench.study import Cleaning
+from stembench.store.folder import Folder
+from stembench.store.records import Manifest
 from stembench.workspace import Output
+
+VECTORS = "vectors.txt"
 
 
 def choose(plan: Plan, store: Store, named: dict[str, str]) -> Cell:
@@ -57,7 +62,7 @@ def choose(plan: Plan, store: Store, named: dict[str, str]) -> Cell:
 
 
 def export(plan: Plan, store: Store, cell: Cell, refit: bool, folder: Path) -> Description:
-    earlier = _earlier_files(folder)
+    target = _checked(folder, store.manifest(cell.key), cell)
     with TemporaryDirectory(prefix="stembench-") as scratch:
 
         def output(key: str) -> Output:
@@ -71,27 +76,23 @@ def export(plan: Plan, store: Store, cell: Cell, refit: bool, folder: Path) -> D
         for name in (name for name in model.names if name.startswith("model")):
             shutil.copyfile(model.path(name), files / name)
         if cell.embedding:
-            _write_vectors(output(task.needs["vectors"][0]), files / "vectors.txt")
+            _write_vectors(output(task.needs["vectors"][0]), files / VECTORS)
         about = _describe(plan, cell, task, output, files)
-        (files / DESCRIPTION).write_text(about.model_dump_json(indent=1), encoding="utf-8")
-
-        for name in about.files.keys() - earlier:
-            if (folder / name).exists():
-                raise BadInput(f"{folder / name}: it is not the earlier export's. Move it away.")
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in [*about.files, DESCRIPTION]:
-            shutil.move(files / name, folder / name)
-    for name in earlier - about.files.keys():
-        (folder / Path(name).name).unlink(missing_ok=True)
+        description = about.model_dump_json(indent=1).encode()
+        target.write({**{name: files / name for name in about.files}, DESCRIPTION: description})
     return about
 
 
-def _earlier_files(folder: Path) -> set[str]:
-    if (folder / DESCRIPTION).exists():
-        return set(describe(folder).files)
-    if folder.exists() and any(folder.iterdir()):
+def _checked(folder: Path, trained: Manifest | None, cell: Cell) -> OutputFolder:
+    """The export's folder, once it is sure that no file of the user's is in the way."""
+    place = Folder(folder)
+    target = OutputFolder(place, EXPORT, "--to")
+    has_export = DESCRIPTION in target.receipt().names or (place.root / DESCRIPTION).exists()
+    if not has_export and any(place.root.glob("[!.]*")):
         raise BadInput(f"{folder}: it holds other files. Export to a new or empty folder.")
-    return set()
+    model = filter(EXPORT.fullmatch, trained.files if trained else ())
+    target.check([DESCRIPTION, *model, *[VECTORS] * bool(cell.embedding)])
+    return target
 
 
 def _trained(
@@ -103,6 +104,7 @@ def _trained(
         needs = task.needs | {"choices": [task.key]}  # so that a redo removes this one too
         changes = {
             "settings": task.settings | settings,
+            "version": version_of(task.stage, task.settings),  # the run may be an earlier release's
             "needs": needs,
             "name": f"{task.name} for export",
         }
@@ -128,6 +130,9 @@ def _describe(
     language, method = plan.tasks[normalised].settings["language"], on("dataset", cell.method)
     spec, tokens = specs.find(specs.Classifier, cell.classifier), output(normalised)
     reading = plan.tasks[prepared].files["rows"][0].reading
+    # The versions are those that made the tokens, which an earlier release may have stored.
+    is_cleaned_as_today = plan.tasks[prepared].version == version_of("prepare", {})
+    _, *steps = plan.tasks[normalised].version.split(", ")
     return Description(
         **cell.model_dump(include={"dataset", "embedding", "classifier", "seed"}),
         stembench=__version__,
@@ -135,9 +140,10 @@ def _describe(
         == "document",
         text_columns=[reading["text"]] if reading["text"] else [],
         language=language,
-        cleaning=Cleaning(**plan.study["cleaning"]).for_language(language),
+        cleaning=plan.tasks[prepared].settings.get("cleaning", {}),
+        cleaning_version=cleaning_version() if is_cleaned_as_today else 1,
         method=method,
-        steps=[step.identity() for step in steps_of(method)],
+        steps=steps,
         learnt=tokens.json("learnt.json") if tokens.has("learnt.json") else [],
         stretch=specs.service("stretch")(spec.settings.model_validate(task.settings["model"])),
         settings=task.settings["model"],

@@ -18,6 +18,7 @@ from pydantic import BaseModel
 
 from stembench import checksums, s3
 from stembench.errors import BadInput
+from stembench.own_files import without_own
 from stembench.s3.reader import ObjectReader
 from stembench.store import Store
 from stembench.store.records import Digest
@@ -49,9 +50,24 @@ class InputFile(BaseModel):
 def find(path: str, base: Path, latest: int | None = None) -> list[Found]:
     """List what a file, folder, glob or s3:// address stands for, in order of name."""
     found = _find_objects(path) if path.startswith(s3.SCHEME) else _find_files(path, base)
+    named = path if path.startswith(s3.SCHEME) else str((base / _expanded(path)).absolute())
+    # A file that is named outright is read whoever wrote it, as an export's vectors may be.
+    if found[0].location != named:
+        theirs = set(without_own((file.location for file in found), named, _read))
+        if not (found := [file for file in found if file.location in theirs]):
+            raise BadInput(f"{path}: this holds only files that stembench wrote. Name your data.")
     if latest:
         found = sorted(found, key=lambda file: (file.modified, file.location))[-latest:]
     return sorted(found)
+
+
+def _expanded(path: str) -> str:
+    return os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on "~$file"
+
+
+def _read(location: str, size: int) -> bytes:
+    with open_stream(location) as stream:
+        return stream.read(size)
 
 
 def is_data(relative: str) -> bool:
@@ -64,7 +80,7 @@ def is_data(relative: str) -> bool:
 def _find_files(pattern: str, base: Path) -> list[Found]:
     if "://" in pattern:
         raise BadInput(f"{pattern}: an input is a local path or an s3:// address. Download it.")
-    pattern = os.path.expanduser(pattern)  # noqa: PTH111 - Path.expanduser raises on "~$file"
+    pattern = _expanded(pattern)
     path = base / pattern
     if path.is_dir():
         paths = [path / name for name in _glob("**", path) if is_data(name)]

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,10 @@ from stembench import checksums, specs
 from stembench.errors import BadInput
 from stembench.frames import listed_texts
 from stembench.methods import steps_of
+from stembench.own_files import DESCRIPTION
 from stembench.workspace import Array
 
 FORMAT = 1
-DESCRIPTION = "pipeline.json"
 
 
 class Description(BaseModel):
@@ -27,6 +28,7 @@ class Description(BaseModel):
     text_per_file: bool  # as in a folder per class
     language: str
     cleaning: dict[str, Any]
+    cleaning_version: int = 1  # the tokeniser's
     method: str  # the steps that new texts go through
     steps: list[str]  # their versions
     learnt: list[Any]
@@ -57,31 +59,64 @@ class _Format(BaseModel):
     format: int
 
 
+def cleaning_version() -> int:
+    return specs.find(specs.Service, "method").version
+
+
+def _changed_steps(about: Description) -> list[str]:
+    then = [f"cleaning {about.cleaning_version}", *about.steps]
+    now = [f"cleaning {cleaning_version()}", *(step.identity() for step in steps_of(about.method))]
+    return [
+        f"{new.partition(' ')[0]} (version {old.partition(' ')[2]}, now {new.partition(' ')[2]})"
+        for old, new in zip(then, now, strict=False)
+        if old != new
+    ]
+
+
+def _model_file(folder: Path, name: str, sha256: str) -> bytes:
+    path = folder / name
+    if path.name == name and path.is_file():
+        content = path.read_bytes()
+        if checksums.of_bytes(content) == sha256:
+            return content
+    raise BadInput(f"{path}: it is missing or damaged. Export the pipeline again, to a new folder.")
+
+
 class Pipeline:
+    """It keeps the model's files in memory, so that a pickle or a copy needs no folder."""
+
     def __init__(self, folder: Path) -> None:
-        self.description = about = describe(folder)
-        self.folder, self.classes = folder.absolute(), about.classes
-        for name, sha256 in about.files.items():
-            path = folder / name
-            if name.startswith("model") and not (
-                path.is_file() and checksums.of_file(path) == sha256
-            ):
-                raise BadInput(f"{path}: it is missing or damaged. Export the pipeline again.")
-        if (steps := [step.identity() for step in steps_of(about.method)]) != about.steps:
+        about = describe(folder)
+        self._files = {
+            name: _model_file(folder, name, sha256)
+            for name, sha256 in about.files.items()
+            if name.startswith("model")
+        }
+        self._restore(about, folder, str(folder))
+
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, bytes]]:
+        return self.description.model_dump(), self._files
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, bytes]]) -> None:
+        about, self._files = state
+        with TemporaryDirectory(prefix="stembench-") as scratch:
+            for name, content in self._files.items():
+                Path(scratch, name).write_bytes(content)
+            self._restore(Description.model_validate(about), Path(scratch), "this pipeline")
+
+    def _restore(self, about: Description, folder: Path, origin: str) -> None:
+        self.description, self.classes = about, about.classes
+        if changed := _changed_steps(about):
             warnings.warn(
-                f"{folder} was trained with {', '.join(about.steps)}, and this is "
-                f"{', '.join(steps)}. Some words may come out differently.",
-                stacklevel=3,
+                f"These steps have changed since {origin} was trained: {', '.join(changed)}. Some "
+                "words may come out differently. Run the study and export again to mend that.",
+                stacklevel=4,
             )
         self._method = specs.service("method")(about.method, about.language, about.cleaning)
         self._method.recall(about.learnt)
         spec = specs.find(specs.Classifier, about.classifier)
         settings = spec.settings.model_validate(about.settings)
         self._score = resolve_name(spec.restore)(folder / "model", settings)
-
-    def __reduce__(self) -> tuple[type, tuple[Path]]:
-        """Another process loads it from the same folder."""
-        return Pipeline, (self.folder,)
 
     def scores(self, texts: Iterable[str]) -> Array:
         """Texts by classes, in the order of `classes`. Higher is more likely."""

@@ -1,11 +1,13 @@
 """What a study found."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from stembench.output_folder import OutputFolder
 from stembench.store.backend import Backend
 from stembench.store.folder import Folder
 
@@ -13,6 +15,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PAPER = "report-paper"  # not "paper", which a user may have already
+RESULTS = "results.json"
+PAGES = ("report.html", "report.md", "runs.csv", RESULTS)
+REPORT = re.compile("|".join([*map(re.escape, PAGES), f"{PAPER}/[^/]+"]))
+# What a report may put in PAPER. The names are known for sure only once the study has run.
+PAPER_FILE = re.compile(
+    r"methods\.(txt|tex)"
+    r"|\d+-(.+-)?(verdicts|pairs|scores|classes|vocabulary|ablation|places|controls)\.(csv|tex)"
+    r"|\d+-(.+-)?(gains|seeds|(lstm|cnn)-[a-z]+)\.(svg|pdf)"
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,8 @@ class Results:
         return self.summary
 
     def write(self, out: str | Path) -> None:
-        write_report(self.files, Folder(Path(out)))
+        """Write the report's files. Raises BadInput rather than overwrite a file of yours."""
+        write_report(self.files, report_in(out))
 
 
 def read_results(place: Backend, name: str) -> dict[str, Any] | None:
@@ -46,12 +58,17 @@ def read_results(place: Backend, name: str) -> dict[str, Any] | None:
     return results if isinstance(results, dict) else None
 
 
-def write_report(files: Mapping[str, bytes], place: Backend, prefix: str = "") -> None:
-    """Write a report, and remove the tables and figures of an earlier one that it has not."""
-    earlier = read_results(place, f"{prefix}results.json") or {}
-    for name in (f"{PAPER}/{PurePosixPath(name).name}" for name in earlier.get("paper_files", ())):
-        if name not in files:
-            place.delete(prefix + name)
-    # results.json goes last, so whoever finds a new one finds the rest too.
-    for name in sorted(files, key=lambda name: name == "results.json"):
-        place.write(prefix + name, files[name])
+def report_in(out: str | Path) -> OutputFolder:
+    return OutputFolder(Folder(Path(out)), REPORT, "--out")
+
+
+def check_report_folder(out: str | Path) -> None:
+    """Refuse a folder that a report could not be written to, before there is work to lose."""
+    there = (path.name for path in Path(out, PAPER).expanduser().glob("*"))
+    tables = (f"{PAPER}/{name}" for name in ("methods.txt", *there) if PAPER_FILE.fullmatch(name))
+    report_in(out).check([*PAGES, *tables])
+
+
+def write_report(files: Mapping[str, bytes], folder: OutputFolder) -> None:
+    """results.json goes last, so whoever finds a new one finds the rest too."""
+    folder.write({name: files[name] for name in sorted(files, key=lambda name: name == RESULTS)})

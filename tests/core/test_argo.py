@@ -11,10 +11,11 @@ from stembench import s3
 from stembench.argo.finish import finish
 from stembench.argo.parameters import read_parameters
 from stembench.argo.pods import LOOPS, assign
-from stembench.argo.run import Run
+from stembench.argo.run import Run, run_named
 from stembench.argo.work import work
 from stembench.client.uploads import upload_inputs
 from stembench.errors import BadInput, Missing
+from stembench.output_folder import RECEIPT
 from stembench.planner import make_plan
 from stembench.store import Store
 from stembench.study_file import parse_study, read_yaml
@@ -123,6 +124,36 @@ def test_reruns_keep_earlier_reports_and_the_latest_says_what_changed():
     worked("mended", **changes)
     assert "Files added: 0.txt." in latest.read_text()
     assert len(list(Path("store/reports/study").glob("2*/report.html"))) == 5
+
+
+def as_an_earlier_release_left_it(store):
+    for name in store.files.list("reports"):
+        if name.endswith(RECEIPT):
+            store.files.delete(f"reports/{name}")
+
+
+def test_latest_is_renewed_after_an_upgrade_and_left_once_it_is_edited(location):
+    store, page = Store(location), "reports/study/latest/report.md"
+    worked("first", location, methods=[], datasets={"old": "reviews.csv"})
+    as_an_earlier_release_left_it(store)
+    worked("second", location, methods=[])
+    assert b"Since the report before" in store.files.read(page)
+    assert not any("-old-" in name for name in store.files.list("reports/study/latest"))
+
+    store.files.write(page, b"mine")
+    worked("third", location)
+    assert store.files.read(page) == b"mine"
+    assert "latest report is not updated" in Run.load(store, "third").summary
+
+
+def test_a_retried_workflow_reports_beside_a_report_that_it_cannot_replace():
+    store, first = Store("store"), "reports/study/2020-01-01T000000Z-named-run"
+    worked("run", methods=[])
+    Run(plan=Run.load(store, "run").plan, report=first).save(store, "run")
+    store.files.write(f"{first}/report.md", b"from before")
+    finish(store, "run", True, Path("run"))
+    assert store.files.read(f"{first}/report.md") == b"from before"
+    assert b"Use `" in store.files.read(f"{run_named(store, 'named-run').report}/report.md")
 
 
 def test_a_cell_with_no_gpu_fails_for_good_and_the_report_names_it():

@@ -115,6 +115,19 @@ def test_a_workflow_that_argo_has_removed_still_gives_its_report(api):
     assert (unknown.returncode, "there is no workflow run" in unknown.stderr) == (2, True)
 
 
+def test_a_fetched_report_is_replaced_until_it_is_edited(api):
+    worked("run", api.url)
+    assert [follow(api, SUCCEEDED).returncode for _ in range(2)] == [0, 0]
+    Path("study-report/report.md").write_text("mine")
+    refused = follow(api, SUCCEEDED)
+    assert (refused.returncode, "wrote them: report.md" in refused.stderr) == (2, True)
+    assert Path("study-report/report.md").read_text() == "mine"
+
+    api.looks = [SUCCEEDED]
+    refused = stembench("follow", "named-run", "--out", "study-report")
+    assert (refused.returncode, api.looks) == (2, [SUCCEEDED])  # it did not wait first
+
+
 def test_a_removed_workflow_that_failed_still_says_so(api):
     failed_for_want_of_a_gpu(api)
     assert follow(api, {"phase": "Running"}, None).returncode == 3

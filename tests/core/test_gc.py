@@ -110,6 +110,15 @@ def test_files_that_are_not_ours_stay(location, a_week_passes):
     assert {name: store.files.read(name) for name in contents(location)} == theirs
 
 
+def test_a_file_that_was_edited_to_the_same_size_stays(location, a_week_passes):
+    store = Store(location)
+    name = f"tasks/{KEY}/{publish(store, KEY).attempt}/ids.npy"
+    store.files.write(name, b"9876543210")
+    a_week_passes()
+    assert kinds(gc(location, "--delete")) == ["task"]
+    assert list(contents(location)) == [name]
+
+
 @pytest.mark.parametrize("link", ["tasks", "tasks/{key}", "tasks/{key}/{attempt}"])
 def test_nothing_is_deleted_through_a_link(link, a_week_passes):
     link = Path("store", link.format(key=KEY, attempt=publish(Store("store"), KEY).attempt))

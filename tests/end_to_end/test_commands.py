@@ -54,12 +54,6 @@ def test_a_data_file_alone_gives_a_report_and_a_study_that_is_then_done():
     assert Path("reviews-report/runs.csv").read_text() == Path("again/runs.csv").read_text()
 
 
-def test_a_study_file_in_the_output_folder_is_not_lost():
-    Path("study.yaml").write_text("mine")
-    stembench("run", "--data", "reviews.csv", "--methods", "none", "--out", ".")
-    assert Path("study-1.yaml").read_text() == "mine"
-
-
 def test_python_gets_the_runs_as_a_data_frame():
     results = library.run(study(datasets={"reviews": {"path": Path("reviews.csv")}}), store="store")
     assert list(results.runs.method) == ["none", "porter"]

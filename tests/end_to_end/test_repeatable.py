@@ -162,7 +162,7 @@ def test_a_finished_study_keeps_its_report_until_something_changes(here):
     page = Path("study-report/report.html")
     first, content = run(), page.read_bytes()
     assert run() == first
-    page.write_text("edited")
+    page.unlink()
     run()
     assert page.read_bytes() == content
     run("--no-texts")

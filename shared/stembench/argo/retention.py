@@ -3,10 +3,8 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 
-from stembench import checksums
-from stembench.argo.run import Run, newest_runs, place_of_run
+from stembench.argo.run import Run, newest_runs, place_of_run, report_at
 from stembench.garbage.needs import Needs, names_in
 from stembench.garbage.survey import Survey
 from stembench.garbage.sweep import sweep
@@ -29,7 +27,7 @@ def expire(store: Store, uid: str) -> None:
         store.files.delete(path)
     runs = [(mark, run) for mark, run in history.runs[own] if history.has_expired(mark)]
     for mark, run in runs:
-        _delete_report(run, store)
+        report_at(store, run.report, run.files).remove()
         store.files.delete(place_of_run(mark.uid))
     print(f"Removed {len(runs)} older runs, and {freed:,} bytes that only they needed.")
 
@@ -65,11 +63,3 @@ def _free(plans: Iterable[Plan], expired: set[str], store: Store) -> int:
     unneeded = [*survey.tasks({}), *survey.failures(), *survey.digests(any_age=True)]
     items = [*(item for item in unneeded if item.claim in named), *survey.attempts()]
     return sum(item.size for item in sweep(items, needs, store))
-
-
-def _delete_report(run: Run, store: Store) -> None:
-    """A file that someone has changed or added stays."""
-    for name, checksum in run.files.items():
-        with suppress(FileNotFoundError):
-            if checksums.of_bytes(store.files.read(f"{run.report}/{name}")) == checksum:
-                store.files.delete(f"{run.report}/{name}")

@@ -6,9 +6,14 @@ from datetime import UTC, datetime
 
 from pydantic import Field
 
+from stembench.output_folder import OutputFolder
 from stembench.plan import Scheduled
+from stembench.results import REPORT
 from stembench.store import Store
 from stembench.store.records import Failure, Record
+
+_TIME = r"[\d-]+T\d+Z"
+DATED = re.compile(rf"{_TIME}-([^/]+)")  # the name of a workflow's folder
 
 
 class Run(Record):
@@ -36,6 +41,16 @@ def report_folder(study: str, workflow: str) -> str:
     return f"reports/{study}/{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}-{workflow}"
 
 
+def renewed(folder: str) -> str:
+    """Another folder for the same workflow's report."""
+    _, study, name = folder.split("/")
+    return report_folder(study, DATED.sub(r"\1", name))
+
+
+def report_at(store: Store, folder: str, vouched: dict[str, str] | None = None) -> OutputFolder:
+    return OutputFolder(store.files, REPORT, prefix=f"{folder}/", vouched=vouched)
+
+
 def newest_runs(store: Store) -> Iterator[Run]:
     entries = store.files.list("runs")
     for name in sorted(entries, key=lambda name: -entries[name].written):
@@ -45,5 +60,5 @@ def newest_runs(store: Store) -> Iterator[Run]:
 
 def run_named(store: Store, workflow: str) -> Run | None:
     """For a workflow that Argo no longer has, so that its UID is not known."""
-    ending = re.compile(rf"/[\d-]+T\d+Z-{re.escape(workflow)}$")
+    ending = re.compile(rf"/{_TIME}-{re.escape(workflow)}$")
     return next((run for run in newest_runs(store) if ending.search(run.report)), None)

@@ -94,8 +94,13 @@ def hide_texts(study: dict[str, Any], no_texts: bool) -> None:
     study["quote_texts"] &= not no_texts
 
 
-def default_out(plan: "Plan") -> Path:
-    return Path(f"{plan.study['name']}-report")
+def checked_out(out: Path | None, study_name: str) -> Path:
+    """The report's folder, once it is sure that no file of the user's is in the way."""
+    from stembench.results import check_report_folder
+
+    out = out or Path(f"{study_name}-report")
+    check_report_folder(out)
+    return out
 
 
 def show(summary: str, out: Path) -> None:

@@ -16,7 +16,9 @@ from stembench.errors import Missing
 def report(study: Path, store: str, out: Path | None, no_texts: bool) -> None:
     """Report on what the store holds, finished or not."""
     from stembench import earlier, specs
+    from stembench.study_file import load_study
 
+    out = common.checked_out(out, load_study(study).name)
     today, opened = common.plan_file(study, store)
     plan = earlier.fullest(today, opened)
     if plan is not today:
@@ -26,7 +28,6 @@ def report(study: Path, store: str, out: Path | None, no_texts: bool) -> None:
         )
     common.hide_texts(plan.study, no_texts)
     results = specs.service("report")(plan, opened)
-    out = out or common.default_out(plan)
     if results.runs.empty and (out / "report.html").exists():
         raise Missing(f"{opened.location} holds no run of this study, so {out} is left as it is.")
     results.write(out)

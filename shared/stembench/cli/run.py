@@ -1,7 +1,6 @@
 """stembench run"""
 
 import shlex
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,9 +52,7 @@ def run(
     **quick: Any,
 ) -> None:
     """Run a study here and write its report."""
-    from stembench.planner import make_plan
-    from stembench.store import Store
-    from stembench.study_file import parse_study
+    from stembench.study_file import load_study
 
     quick = {name: value for name, value in quick.items() if value is not None}
     if study and quick:
@@ -66,20 +63,19 @@ def run(
         raise click.UsageError("Name a study file, or a labelled file with --data.")
 
     if study:
+        folder = common.checked_out(out, load_study(study).name)
         plan, opened = common.plan_file(study, store)
-        folder = out or common.default_out(plan)
     else:
         values = _quick_study(quick)
-        opened = Store(store)
-        plan = make_plan(parse_study(values, "the options"), Path(), opened)
-        folder = out or common.default_out(plan)
-        _save(values | ({"quote_texts": False} if no_texts else {}), folder)
+        folder = common.checked_out(out, values["name"])
+        values |= {"quote_texts": False} if no_texts else {}
+        plan, opened = _plan_and_save(values, store, folder)
 
+    common.hide_texts(plan.study, no_texts)
     for name, key in plan.datasets.items():
         read = plan.tasks[key].files["rows"][0].reading
-        if read["text"] is not None:
+        if read["text"] is not None and plan.study["quote_texts"]:  # a header may be a text
             common.tell(f"{name}: texts from {read['text']!r}, labels from {read['label']!r}.")
-    common.hide_texts(plan.study, no_texts)
     _run(plan, opened, folder, jobs, redo)
     if not study and "lstm" not in plan.study["classifiers"]:
         classifiers = ",".join([*plan.study["classifiers"], "lstm"])
@@ -126,16 +122,21 @@ def _from_anywhere(path: str) -> str:
     return path if path.startswith((s3.SCHEME, "~")) else str(Path(path).absolute())
 
 
-def _save(study: dict[str, Any], out: Path) -> None:
+def _plan_and_save(study: dict[str, Any], location: str, out: Path) -> tuple["Plan", "Store"]:
+    from stembench.output_folder import OutputFolder
+    from stembench.own_files import SAVED_STUDY, STUDY
+    from stembench.planner import make_plan
+    from stembench.store import Store
     from stembench.store.folder import Folder
-    from stembench.study_file import to_yaml
+    from stembench.study_file import parse_study, to_yaml
 
-    content, path = to_yaml(study).encode(), out / "study.yaml"
-    if path.exists() and path.read_bytes() != content:  # the user may have edited it
-        spare = (out / f"study-{number}.yaml" for number in count(1))
-        kept = path.rename(next(name for name in spare if not name.exists()))
-        click.echo(f"The earlier {path} is now {kept}.", err=True)
-    Folder(out).write(path.name, content)
+    folder = OutputFolder(Folder(out), SAVED_STUDY, "--out")
+    saved = {STUDY: to_yaml(study).encode()}
+    folder.check_content(saved)
+    store = Store(location)
+    plan = make_plan(parse_study(study, "the options"), Path(), store)
+    folder.write(saved)
+    return plan, store
 
 
 def _command(options: dict[str, Any]) -> str:

@@ -31,6 +31,7 @@ def submit(study: Path, out: Path | None, no_texts: bool, gpu: bool, **place: An
     from stembench.study_file import load_study
 
     parsed = load_study(study)
+    common.checked_out(out, parsed.name)
     check_local_datasets(parsed, study.parent)
     cluster = Cluster(**place)
     with cluster.store() as store:

@@ -9,9 +9,8 @@ from stembench.argo.run import Run, run_named
 from stembench.client.cluster import Cluster, Resource
 from stembench.client.nodes import describe, lasting_failure
 from stembench.errors import BadInput, Missing, StembenchError
-from stembench.results import write_report
+from stembench.results import REPORT, check_report_folder, report_in, write_report
 from stembench.store import Store
-from stembench.store.folder import Folder
 from stembench.store.records import Failure
 
 SECONDS_BETWEEN_LOOKS = 3
@@ -23,6 +22,8 @@ class Outcome(NamedTuple):
 
 
 def follow(cluster: Cluster, name: str, out: Path | None, tell: Callable[[str], None]) -> Outcome:
+    if out:
+        check_report_folder(out)
     uid, workflow = _await_end(cluster, name, tell)
     with cluster.store() as store:
         run = Run.load(store, uid) if uid else run_named(store, name)
@@ -56,8 +57,8 @@ def _fetch_report(run: Run, store: Store, out: Path | None) -> tuple[str, Path] 
     if run.summary is None:
         return None
     out = out or Path(f"{PurePosixPath(run.report).parent.name}-report")
-    names = store.files.list(run.report)
-    write_report({name: store.files.read(f"{run.report}/{name}") for name in names}, Folder(out))
+    names = filter(REPORT.fullmatch, store.files.list(run.report))
+    write_report({name: store.files.read(f"{run.report}/{name}") for name in names}, report_in(out))
     return run.summary, out
 
 

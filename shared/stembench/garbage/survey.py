@@ -5,18 +5,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from stembench import checksums
+from stembench import checksums, s3
 from stembench.garbage.needs import Needs, is_recent
+from stembench.own_files import ATTEMPT, KEY
 from stembench.plan import Plan
 from stembench.store import FAILURE, MANIFEST, Store, place_of, receipt_of
 from stembench.store.folder import DRAFT
-from stembench.store.records import Digest, Failure, Manifest
+from stembench.store.records import Digest, Failure, Manifest, StoredFile
 
-KEY, ATTEMPT = "[0-9a-f]{20}", "[0-9a-f]{12}"
 FOLDERS = ("tasks", "plans", "digests", "frames", "uploads")
 DRAFTS = rf"(plans|digests|(frames|uploads)/{KEY}|tasks/{KEY}(/{ATTEMPT})?)/{DRAFT}"
 
@@ -142,13 +143,23 @@ class Survey:
         return Item(kind, path, self.sizes(path), claim)
 
     def files_of(self, manifest: Manifest) -> dict[str, int]:
-        """A file of another size was put there by someone else."""
-        sizes = {place_of(manifest, name): file.size for name, file in manifest.files.items()}
-        return {
-            path: size
-            for path, size in sizes.items()
-            if path in self.entries and self.entries[path].size == size
-        }
+        """Those of its files that nobody has changed."""
+        sealed = self.entries.get(f"tasks/{manifest.key}/{MANIFEST}")
+        # S3 dates every write, which spares downloading what is older than its manifest.
+        is_dated = self.store.location.startswith(s3.SCHEME)
+        is_current = is_dated and receipt_of(manifest) not in self.entries
+
+        def is_unchanged(path: str, file: StoredFile) -> bool:
+            if (entry := self.entries.get(path)) is None or entry.size != file.size:
+                return False
+            if is_current and sealed and entry.modified < sealed.modified:
+                return True
+            with suppress(FileNotFoundError):  # another run has removed it
+                return self.checksum(path) == file.sha256
+            return False
+
+        files = {place_of(manifest, name): file for name, file in manifest.files.items()}
+        return {path: file.size for path, file in files.items() if is_unchanged(path, file)}
 
     def checksum(self, path: str) -> str:
         with TemporaryDirectory(prefix="stembench-") as scratch:

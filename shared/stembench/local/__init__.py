@@ -1,11 +1,13 @@
 """Runs a plan on this machine."""
 
+import uuid
 from pathlib import Path
 
 from stembench import specs
 from stembench.errors import Missing, NotStored, StembenchError
 from stembench.local.display import Display
 from stembench.local.scheduler import Scheduler
+from stembench.output_folder import WouldOverwrite
 from stembench.plan import Plan
 from stembench.redo import undo
 from stembench.results import Results
@@ -33,12 +35,17 @@ def run_plan(
         return results
 
     def report_early() -> None:
-        report()
-        display.report_ready(Path(out or "") / "report.html")
+        try:
+            report()
+        except WouldOverwrite as refusal:  # training goes on, as there is time to move the file
+            display.tell(f"The report is not updated. {refusal}")
+        else:
+            display.report_ready(Path(out or "") / "report.html")
 
     if out:  # better to fail now than after hours of training
-        Folder(out).write(".writable", b"")
-        Folder(out).delete(".writable")
+        probe = f".{uuid.uuid4().hex}.draft"
+        Folder(out).write(probe, b"")
+        Folder(out).delete(probe)
 
     failed: dict[str, StembenchError] = {}
     with Display(plan, quiet) as display:

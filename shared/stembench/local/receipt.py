@@ -1,39 +1,24 @@
 """Notes what a report was made from, so that a finished study is not reported on again."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from stembench import checksums, specs
-from stembench.errors import BadInput
 from stembench.plan import Plan
-from stembench.results import Results
+from stembench.results import Results, report_in
 from stembench.store import Store
-from stembench.store.folder import Folder
-from stembench.store.records import Record
-
-NAME = ".receipt.json"
-
-
-class Receipt(Record):
-    source: str
-    files: dict[str, str]  # their checksums
-    summary: str
 
 
 def write_receipt(results: Results, plan: Plan, store: Store, out: Path) -> None:
     if not results.missing and (source := _source(plan, store)):
-        files = {name: checksums.of_file(out / name) for name in results.files}
-        Folder(out).write(NAME, Receipt(source=source, files=files, summary=results.summary).seal())
+        report_in(out).note(source, results.summary)
 
 
 def standing_summary(plan: Plan, store: Store, out: Path) -> str | None:
     """The summary of the report in `out`, if making it again would change nothing."""
-    with suppress(OSError, BadInput):
-        receipt = Receipt.unseal((out / NAME).read_bytes())
-        if receipt and receipt.source == _source(plan, store):
-            whole = all(checksums.of_file(out / n) == own for n, own in receipt.files.items())
-            return receipt.summary if whole else None
-    return None
+    folder = report_in(out)
+    receipt = folder.receipt()
+    stands = receipt.source and receipt.source == _source(plan, store) and folder.is_whole()
+    return receipt.summary if stands else None
 
 
 def _source(plan: Plan, store: Store) -> str | None:
