@@ -45,6 +45,8 @@ def prepare_dataset(workspace: Workspace, tokeniser: Tokeniser) -> Facts:
         np.save(out / "groups.npy", groups.astype(np.int32))
         if workspace.settings.get("group"):
             facts["groups"] = int(groups.max() + 1)
+    if examples.merged:
+        facts["merged_labels"] = examples.merged
     if examples.multi_label:
         facts |= {"multi_label": True, "rare_labels": [examples.names[n] for n in selection.rare]}
 

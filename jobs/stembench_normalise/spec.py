@@ -4,7 +4,9 @@ from stembench.specs import Service, Stage
 from stembench_normalise.steps.spec import STEPS
 
 SPECS = (
-    Stage("prepare", "stembench_normalise.prepare:prepare", version=2, libraries=("regex",)),
+    Stage(
+        "prepare", "stembench_normalise.prepare:prepare", version=2, libraries=("icu4py", "regex")
+    ),
     Stage("normalise", "stembench_normalise.normalise:normalise"),
     Service("check-input", "stembench_normalise.reading.settle:settle"),
     Service("languages", "stembench_normalise.language:languages_in"),

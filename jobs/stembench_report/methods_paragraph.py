@@ -36,7 +36,7 @@ def methods_paragraph(results: Json) -> str:
         seeded = any(run["seed"] is not None for run in runs)
         noise = "both the seeds and " * seeded + "the paired test rows"
         if any(dataset.get("test_groups") for dataset in results["datasets"].values()):
-            noise += ", clustered by group where a dataset has groups"
+            noise += ", clustered by group where a dataset has groups or near copies"
         sentences.append(
             f"Each difference has a 95% t interval whose variance takes in {noise} (jackknife "
             "pseudo-values for an F1). p values were corrected by Holm's method over the pairs of "
@@ -76,11 +76,13 @@ def _cleaning(cleaning: Json) -> str:
 
 def _dataset(results: Json, name: str) -> str:
     dataset = results["datasets"][name]
+    near = dataset.get("near_copies", {}).get("rows")
+    together = f" Near copies ({near:,} texts) stayed on one side of every split." if near else ""
     several = ", any number to a text" * dataset["multi_label"]
     return (
         f"On {name} ({dataset['texts']:,} texts, {classes_counted(dataset)}{several}) we measured "
         f"{metric_name(results['verdicts'][name])} on {dataset['test_rows']:,} test "
-        f"texts, by {_split(results['study']['datasets'][name], dataset)}."
+        f"texts, by {_split(results['study']['datasets'][name], dataset)}.{together}"
     )
 
 
@@ -100,8 +102,14 @@ def _class_weights(study: Json, runs: list[Json]) -> str:
     fits = [fold["class_weights"] for run in runs for fold in run["training"]]
     if study["class_weights"] != "auto":
         return "Training gave rarer classes more weight."
+    # `linear` makes no trial of weights, unless the study names another metric than macro F1.
+    has_linear = "linear" in study["classifiers"] and study["metric"] in (None, "macro_f1")
+    where = "validation rows favoured that"
+    if has_linear:
+        others = f" and, for any classifier but the linear model, {where}"
+        where = "classes were uneven" + others * (len(study["classifiers"]) > 1)
     return (
-        "Training gave rarer classes more weight where validation rows favoured that "
+        f"Training gave rarer classes more weight where {where} "
         f"({sum(fits):,} of {counted(len(fits), 'fit')})."
     )
 
@@ -122,6 +130,11 @@ def _classifiers(results: Json) -> Iterator[str]:
         if chosen := sorted({key for one in own for fit in one["chosen"] for key in fit}):
             clauses.append(f"chose {listed(chosen)} on validation rows")
         yield f"{_with_settings(name_of(name), settings)} {listed(clauses)}."
+        if name == "linear":
+            yield (
+                "It is a linear SVM on the presence of n-grams, weighted by inverse document "
+                "frequency and by naive Bayes log-count ratios."
+            )
 
 
 def _embeddings(results: Json) -> Iterator[str]:

@@ -8,6 +8,7 @@ from stembench_report.stored import Json
 NAMES = {
     "lstm": "LSTM",
     "cnn": "CNN",
+    "linear": "Linear model",
     "nbsvm": "NB-SVM",
     "naive-bayes": "Naive Bayes",
     "logistic": "Logistic regression",

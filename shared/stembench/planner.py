@@ -143,6 +143,12 @@ class _Planner:
     def prepare_dataset(
         self, name: str, dataset: Dataset, files: dict[str, list[InputFile]]
     ) -> str:
+        if not dataset.split and (column := files["rows"][0].reading.get("split")):
+            # The file fixes its own split, and the report says so as it does for a named column.
+            dataset = dataset.model_copy(update={"split": column})
+            self.study = self.study.model_copy(
+                update={"datasets": self.study.datasets | {name: dataset}}
+            )
         renamed = dataset.labels.values() if isinstance(dataset.labels, dict) else ()
         new_names = {class_of(label) for label in renamed if label}
         if dataset.positive is not None and class_of(dataset.positive) not in new_names:

@@ -7,14 +7,19 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from stembench.specs import Settings
 
+ENCODINGS = (
+    "Usual ones are cp1252 (Western European), cp1250 (Central European), cp1251 (Cyrillic), "
+    "cp1253 (Greek), cp1254 (Turkish), cp1255 (Hebrew), cp1256 (Arabic), cp874 (Thai), gb18030 or "
+    "big5 (Chinese), cp932 (Japanese), cp949 (Korean) and utf-16-le. A wrong one can give nonsense "
+    "and no error, so check the texts with `stembench inspect FILE --encoding NAME`."
+)
+
 
 def _check_encoding(encoding: str) -> str:
     try:
         "".encode(encoding)
     except LookupError:
-        raise ValueError(
-            f"unknown encoding {encoding!r}. Try cp1252, latin-1, utf-16-le or shift_jis."
-        ) from None
+        raise ValueError(f"unknown encoding {encoding!r}. {ENCODINGS}") from None
     return codecs.lookup(encoding).name
 
 

@@ -133,7 +133,7 @@ class Study(Settings):
         default=["skipgram"], min_length=1
     )
     classifiers: Annotated[list[str], Listed, _names_of(Classifier)] = Field(
-        default=["nbsvm"], min_length=1
+        default=["linear"], min_length=1
     )
     seeds: Seeds = Field(default=[1, 2, 3, 4, 5])
     folds: int | None = Field(default=None, ge=1, le=20)

@@ -3,7 +3,7 @@
 words.json         the vocabulary
 ids.npy            every token, as an index into the vocabulary
 lengths.npy        the number of tokens in each text
-fingerprints.npy   a hash of each text's baseline tokens, by which copies are known
+fingerprints.npy   a hash of each text's baseline tokens, by which a corpus's test texts are known
 from_end.npy       for a dataset, if a method drops, adds or joins tokens: for each token, how many
                    baseline tokens follow the one that it came from
 """

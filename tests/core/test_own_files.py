@@ -1,6 +1,7 @@
 """stembench's own files are never inputs."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -45,6 +46,13 @@ def test_the_current_folder_gives_the_same_twice(options):
     first = run()
     assert run() == first
     assert len(json.loads(first)["datasets"]["study"]["files"]) == 1
+
+
+def test_a_zipped_folder_leaves_out_its_report():
+    command("report", write_study(), "--out=project/out")
+    shutil.copy("reviews.csv", "project")
+    shutil.make_archive("project", "zip", "project")
+    assert json.loads(command("inspect", "project.zip", "--json"))["rows"] == 200
 
 
 @pytest.mark.parametrize("receipts", [True, False], ids=["today", "earlier release"])

@@ -58,9 +58,14 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
+class Flattened(dict[str, Any]):
+    original: Mapping[str, Any]  # which `predict` gives back
+
+
 def flattened(record: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Name a nested value by its path, as in `review.text`."""
-    flat: dict[str, Any] = {}
+    flat = Flattened()
+    flat.original = record
     for name, value in record.items():
         if isinstance(value, Mapping):
             flat |= flattened(value, f"{prefix}{name}.")

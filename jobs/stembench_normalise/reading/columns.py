@@ -47,7 +47,10 @@ class Column:
     cells: list[Any]  # of the first rows
 
     def __post_init__(self) -> None:
-        self.values = [as_text(cell).strip() for cell in self.cells]
+        self.values = [
+            (cell.decode(errors="replace") if isinstance(cell, bytes) else as_text(cell)).strip()
+            for cell in self.cells
+        ]
 
     @property
     def name(self) -> str:

@@ -18,6 +18,7 @@ from backports import zstd
 
 from stembench.errors import BadInput, unknown
 from stembench.inputs import is_data
+from stembench.own_files import without_own
 
 # Text packs about 3 to 10 times. Past both of these, a file is a mistake or a trap.
 MOST_TIMES_UNPACKED = 200
@@ -176,9 +177,20 @@ def members(file: File, pattern: str | None = None) -> Iterator[dict[str, File]]
         shared = _Archive(file.size, sizes)
         file.check_size(shared.total)
         names = sorted(name for name in archive.namelist() if name[-1:] != "/" and is_data(name))
+        if pattern not in names:
+            names = without_own(names, pattern or "", partial(_start_of, archive, opened))
         if pattern is not None:
             names = _picked(names, pattern, file)
         yield {name: File(f"{file.name}/{name}", partial(opened, name), shared) for name in names}
+
+
+def _start_of(
+    archive: zipfile.ZipFile, opened: Callable[[str], IO[bytes]], name: str, size: int
+) -> bytes:
+    if name not in archive.NameToInfo:
+        return b""
+    with opened(name) as member:
+        return member.read(size)
 
 
 def _picked(names: list[str], pattern: str, file: File) -> list[str]:

@@ -87,6 +87,8 @@ def _rows_of(document: Any, file: File) -> list[Any]:
     parts = list(document.values())
     match document:
         case {"columns": [*names], "data": [*data]} if all(isinstance(row, list) for row in data):
+            if len(set(map(str, names))) < len(names):  # an object would keep only the last
+                return [names, *data]
             return [dict(zip(map(str, names), row, strict=False)) for row in data]
 
     if sides := _sides(document):

@@ -21,11 +21,10 @@ _BEYOND_PYTHON = (ValueError, OverflowError, KeyError)
 
 
 @contextmanager
-def _opened(file: File) -> Iterator[tuple[ParquetFile, int]]:
-    """The table, and its size in bytes."""
+def _opened(file: File) -> Iterator[ParquetFile]:
     with file.open_seekable() as stream:
         try:
-            yield ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False), stream.seek(0, 2)
+            yield ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
         except (pyarrow.ArrowException, OSError) as error:
             if getattr(error, "errno", None):
                 raise
@@ -34,20 +33,22 @@ def _opened(file: File) -> Iterator[tuple[ParquetFile, int]]:
 
 def parquet_records(file: File, keys: list[Key]) -> Iterator[Line]:
     """Read the columns that hold `keys`, or all of them."""
-    with _opened(file) as (table, packed):
+    with _opened(file) as table:
         wanted = [
             name
             for name in table.schema_arrow.names
             if not keys or any(f"{key}.".startswith(f"{name}.") for key in keys)
         ]
+        if twice := [name for name, uses in Counter(wanted).items() if uses > 1]:
+            raise BadInput(f"{file.name}: several columns are named {twice[0]!r}. Rename one.")
         numbers = count(1)
-        for batch in _batches(file, table, wanted, packed):
+        for batch in _batches(file, table, wanted):
             yield from (Line(next(numbers), flattened(row)) for row in _rows(batch))
 
 
 def class_names(file: File, key: str) -> list[str] | None:
     """The names that Hugging Face keeps for a column's numbers."""
-    with _opened(file) as (table, _):
+    with _opened(file) as table:
         notes = table.schema_arrow.metadata or {}
         if key in table.schema_arrow.names and "string" in str(table.schema_arrow.field(key).type):
             return None  # the numbers have been replaced since
@@ -61,13 +62,13 @@ def class_names(file: File, key: str) -> list[str] | None:
     return list(map(str, names)) if isinstance(names, list) else None
 
 
-def _batches(file: File, table: ParquetFile, columns: list[str], packed: int) -> Iterator[Any]:
+def _batches(file: File, table: ParquetFile, columns: list[str]) -> Iterator[Any]:
     """A value is stored once however many rows repeat it, so only reading shows the true size."""
     groups = list(map(table.metadata.row_group, range(table.metadata.num_row_groups)))
     values = (one.column(n).num_values for one in groups for n in range(one.num_columns))
     sizes = [one.total_byte_size for one in groups]
-    files.check_size(file.name, max(sum(sizes), sum(values)), packed)
-    allowed = max(files.ALWAYS_ALLOWED, files.MOST_TIMES_UNPACKED * packed)
+    file.check_size(max(sum(sizes), sum(values)))
+    allowed = max(files.ALWAYS_ALLOWED, files.MOST_TIMES_UNPACKED * file.size)
     at_once = min(FIRST_ROWS, allowed // max([1, *sizes]))  # each row may be its group's size
     read = partial(table.iter_batches, at_once, columns=columns, use_threads=False)
     rows, measured = table.metadata.num_rows, False
@@ -75,7 +76,7 @@ def _batches(file: File, table: ParquetFile, columns: list[str], packed: int) ->
         if not measured and _size(*batch.columns) * rows > allowed * len(batch):
             # At this rate it is too large. Arrow finds that out far sooner than Python would.
             for size in accumulate(_size(*one.columns) for one in read()):
-                files.check_size(file.name, size, packed)
+                file.check_size(size)
             measured = True
         yield batch
 

@@ -62,6 +62,9 @@ def _inputs(results: Json) -> Iterator[Block]:
         sizes = zip(dataset["classes"], dataset["class_sizes"], strict=True)
         header = [class_word(dataset).title(), "Rows"]
         yield numeric(header, [[label, f"{size:,}"] for label, size in sizes])
+        for label, others in list(dataset.get("merged_labels", {}).items())[:MOST_LABELS_NAMED]:
+            spellings = ", ".join(f"{size:,} spelt “{other}”" for other, size in others.items())
+            yield Paragraph(f"The rows read as “{label}” include {spellings}.")
         if any(rare := dataset.get("rare_labels", [])):
             names = ", ".join(rare[:MOST_LABELS_NAMED]) + ", …" * (len(rare) > MOST_LABELS_NAMED)
             yield Paragraph(f"The labels with too few rows are: {names}")

@@ -30,7 +30,7 @@ STAGES = ("prepare", "normalise", "embed", "classify", "report")
 @click.option(
     "--classifiers",
     metavar="A,B",
-    help="Of nbsvm, naive-bayes, logistic, svm, lstm and cnn.  [default: nbsvm]",
+    help="Of linear, nbsvm, naive-bayes, logistic, svm, lstm and cnn.  [default: linear]",
 )
 @click.option(
     "--seeds", type=int, metavar="N", help="Runs of each classifier with randomness.  [default: 5]"

@@ -2,7 +2,7 @@
 {{- $code := dict
   "normalise" (list "prepare" "normalise" "snowball" "lemma" "spellcheck" "phrases")
   "embed" (list "embed" "skipgram" "fasttext")
-  "classify" (list "classify" "nbsvm" "logistic" "lstm" "cnn")
+  "classify" (list "classify" "linear" "nbsvm" "logistic" "lstm" "cnn")
   "report" (list "report") }}
 {{- if .Values.testGpuImage }}{{ $_ := set $code "classify-gpu" (list "classify" "lstm" "cnn") }}{{ end }}
 {{- range $image, $names := $code }}
