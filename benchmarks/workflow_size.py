@@ -24,12 +24,10 @@ def main() -> None:
     status = workflow["status"]
     status.pop("nodes", None)
     packed = status.pop("compressedNodes", None) or base64.b64encode(gzip.compress(nodes, 6))
-    # Argo does not compress this, and it has an entry for each pod.
-    results = as_argo_writes(status.pop("taskResultsCompletionStatus", {}))
-    fixed, growing = len(as_argo_writes(workflow)), len(packed) + len(results)
-    print(f"{pods} pods: {fixed + len(nodes) + len(results):,} bytes raw")
-    print(f"{fixed + growing:,} compressed, of which {fixed:,} do not grow")
-    print(f"{growing / pods:.0f} a pod, so {(LIMIT - fixed) * pods // growing:,} pods fit")
+    fixed = len(as_argo_writes(workflow))
+    print(f"{pods} pods: {fixed + len(nodes):,} bytes raw")
+    print(f"{fixed + len(packed):,} compressed, of which {fixed:,} do not grow")
+    print(f"{len(packed) / pods:.0f} a pod, so {(LIMIT - fixed) * pods // len(packed):,} pods fit")
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ stages:
 # The most pods that one workflow runs at a time.
 parallelism: 20
 # The most pods in one workflow. Raise it only if Argo offloads workflows to a database.
-mostPods: 2000
+mostPods: 2500
 # Ends a workflow, even one with a pod that can never be scheduled.
 # If nothing else happens to the workflow, Argo may notice 20 minutes late.
 deadlineSeconds: 259200
