@@ -16,7 +16,6 @@ class Example(NamedTuple):
     row: int  # from 1, over the dataset's files and then its test files
     text: str
     classes: tuple[str, ...] | None  # None if it has no label
-    has_words: bool
     fingerprint: int
     role: Role | None  # as the user's files have it; None if its `split` is blank
     group: str
@@ -39,11 +38,11 @@ def role_in_split(row: Row, origin: str) -> Role | None:
 def examples_of(rows: Iterable[tuple[Row, Role | None]], coder: Coder) -> Examples:
     found, spellings = [], Counter[str]()
     for number, (row, role) in enumerate(rows, 1):
-        ids, fingerprint = coder.code(row.text)
+        fingerprint = coder.code(row.text).fingerprint
         spellings.update(row.labels or ())
         classes = None if row.labels is None else _distinct(row.labels)
         group = class_of(row.group)
-        found.append(Example(number, row.text, classes, bool(ids), fingerprint, role, group))
+        found.append(Example(number, row.text, classes, fingerprint, role, group))
     several = any(len(one.classes) != 1 for one in found if one.classes is not None)
     return Examples(found, class_names(spellings), several, merged_spellings(spellings))
 

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from stembench import methods
 from stembench.frames import listed_texts
+from stembench.languages import language_named
 from stembench.study import Cleaning
 from stembench_normalise.method import Method, Text
 
@@ -52,9 +53,10 @@ class Normaliser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _method(self) -> Method:
         """Made anew each time, so that the transformer holds only what can be pickled."""
-        methods.check_language(self.method, self.language)
+        language = language_named(self.language)
+        methods.check_language(self.method, language)
         cleaning = Cleaning(**{key: getattr(self, key) for key in Cleaning.model_fields})
-        return Method(self.method, self.language, cleaning.for_language(self.language))
+        return Method(self.method, language, cleaning.for_language(language))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

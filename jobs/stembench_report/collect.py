@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from stembench import __version__
+from stembench.languages import language_named
 from stembench.plan import Plan
 from stembench.workspace import Array
 from stembench_report import contrasts, metrics
@@ -28,7 +29,8 @@ def collect(stored: Stored) -> Json:
     for name in plan.datasets:
         if not (dataset := load_dataset(stored, name)):
             continue
-        datasets[name] |= _describe(dataset)
+        language = plan.study["datasets"][name]["language"] or plan.study["language"]
+        datasets[name] |= {**_describe(dataset), "language": language_named(language)}
         runs += [_run(stored, dataset, run) for run in dataset.runs()]
         verdicts[name] = verdict(dataset, plan.study)
         for table in verdicts[name]["tables"]:

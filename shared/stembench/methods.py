@@ -52,13 +52,17 @@ def ablation(steps: list[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, [*steps, "+".join(steps), *all_but_one])))
 
 
+def known_languages() -> list[str]:
+    declared = (name for step in specs.every(Step).values() for name in step.languages or ())
+    return sorted({OTHER, *CODES, *declared})
+
+
 def check_language(method: str, language: str) -> None:
     every = specs.every(Step)
-    known = {OTHER, *CODES, *(name for spec in every.values() for name in spec.languages or ())}
-    if language not in known:
-        raise BadInput(unknown("language", language, sorted(known)))
     for step in steps_of(method.partition("@")[0]):
         if step.supports(language):
             continue
+        if language not in known_languages():
+            raise BadInput(unknown("language", language, known_languages()))
         others = ", ".join(name for name, spec in every.items() if spec.supports(language))
         raise BadInput(f"the method {step.name!r} does not work on {language}. These do: {others}.")

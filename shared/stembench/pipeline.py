@@ -17,7 +17,7 @@ from stembench.methods import steps_of
 from stembench.own_files import DESCRIPTION
 from stembench.workspace import Array
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Description(BaseModel):

@@ -15,6 +15,7 @@ from stembench.methods import (
     ablation,
     check_language,
     checked,
+    known_languages,
     on,
     placed,
     steps_of,
@@ -211,6 +212,8 @@ class Study(Settings):
         if "methods" not in self.model_fields_set and not self.ablate:
             usual = (specs.find(Step, name) for name in DEFAULT_METHODS)
             methods = [step.name for step in usual if all(map(step.supports, languages))]
+            for language in set(languages) - set(known_languages()):
+                raise BadInput(unknown("language", language, known_languages()))
             methods = methods or list(ANY_LANGUAGES_METHODS)
         methods = [BASELINE, *methods, *ablation(self.ablate)]
         for method, language in product(methods, languages):

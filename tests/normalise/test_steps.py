@@ -8,10 +8,11 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from stembench import specs
 from stembench.cli.methods import methods
+from stembench.languages import CODES
 from stembench.study import Cleaning
 from stembench_normalise.method import normalise_lines
 from stembench_normalise.steps import phrases, stemmers
-from stembench_normalise.steps.spec import LANGUAGE_CODES, STEPS, STOP_WORD_LANGUAGES
+from stembench_normalise.steps.spec import LEMMA_LANGUAGES, STEPS, STOP_WORD_LANGUAGES
 
 DOCS = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
 
@@ -162,7 +163,10 @@ def test_stopwords_keeps_each_languages_not(language):
 
 
 def test_simplemma_has_the_languages_that_lemma_declares():
-    assert set(LANGUAGE_CODES.values()) - SUPPORTED_LANGUAGES == {"no", "sr"}  # it has own codes
+    assert set(map(CODES.get, LEMMA_LANGUAGES)) - SUPPORTED_LANGUAGES == {
+        "no",
+        "sr",
+    }  # it has own codes
     assert normalised(["bilene"], "lemma", "norwegian") == ["bil"]
 
 

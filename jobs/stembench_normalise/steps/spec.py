@@ -15,19 +15,14 @@ STOP_WORD_LANGUAGES = (
     "norwegian", "portuguese", "russian", "spanish", "swedish", "turkish",
 )  # fmt: skip
 
-# The languages that have lemmas.
-LANGUAGE_CODES = {
-    "albanian": "sq", "arabic": "ar", "armenian": "hy", "bulgarian": "bg", "catalan": "ca",
-    "czech": "cs", "danish": "da", "dutch": "nl", "english": "en", "esperanto": "eo",
-    "estonian": "et", "finnish": "fi", "french": "fr", "galician": "gl", "georgian": "ka",
-    "german": "de", "greek": "el", "hebrew": "he", "hindi": "hi", "hungarian": "hu",
-    "icelandic": "is", "indonesian": "id", "irish": "ga", "italian": "it", "latin": "la",
-    "latvian": "lv", "lithuanian": "lt", "macedonian": "mk", "malay": "ms", "malayalam": "ml",
-    "norwegian": "no", "persian": "fa", "polish": "pl", "portuguese": "pt", "romanian": "ro",
-    "russian": "ru", "serbian": "sr", "slovak": "sk", "slovenian": "sl", "spanish": "es",
-    "swahili": "sw", "swedish": "sv", "tagalog": "tl", "turkish": "tr", "ukrainian": "uk",
-    "welsh": "cy",
-}  # fmt: skip
+LEMMA_LANGUAGES = (
+    "albanian", "arabic", "armenian", "bulgarian", "catalan", "czech", "danish", "dutch",
+    "english", "esperanto", "estonian", "finnish", "french", "galician", "georgian", "german",
+    "greek", "hebrew", "hindi", "hungarian", "icelandic", "indonesian", "irish", "italian",
+    "latin", "latvian", "lithuanian", "macedonian", "malay", "malayalam", "norwegian", "persian",
+    "polish", "portuguese", "romanian", "russian", "serbian", "slovak", "slovenian", "spanish",
+    "swahili", "swedish", "tagalog", "turkish", "ukrainian", "welsh",
+)  # fmt: skip
 
 _HERE = "stembench_normalise.steps"
 
@@ -81,7 +76,7 @@ STEPS = (
         f"{_HERE}.lemmas:lemma",
         version=2,
         libraries=("nltk", "simplemma", "textblob", "wn"),
-        languages=tuple(LANGUAGE_CODES),
+        languages=LEMMA_LANGUAGES,
         about="Each word's dictionary form.",
         sample="The mice were running better",
     ),

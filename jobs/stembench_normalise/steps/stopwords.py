@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from whoosh.lang.stopwords import stoplists
 
+from stembench.languages import CODES
 from stembench_normalise.steps.negators import NEGATED
-from stembench_normalise.steps.spec import LANGUAGE_CODES
 
 _NEGATORS = {
     "danish": "aldrig ikke",
@@ -47,7 +47,7 @@ def stopwords_all(language: str) -> Callable[[str], str]:
 
 
 def _listed(language: str) -> set[str]:
-    return {*stoplists[LANGUAGE_CODES[language]], *_MISSING.get(language, "").split()} - _OPINIONS
+    return {*stoplists[CODES[language]], *_MISSING.get(language, "").split()} - _OPINIONS
 
 
 def _dropping(words: set[str]) -> Callable[[str], str]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from stembench.languages import OTHER
 from stembench_report.stored import Json
 from stembench_report.wording import classes_counted, counted
 
@@ -62,4 +63,8 @@ def rows_used(dataset: Json) -> str:
         sentences.append(f"Left out: {dropped}.")
     if rare := dataset.get("rare_labels"):
         sentences.append(f"Left out for having too few rows: {counted(len(rare), 'label')}.")
+    if (language := dataset["language"]) == OTHER:
+        sentences.append("The texts are taken to be in no known language.")
+    else:
+        sentences.append(f"The language is {language.title()}.")
     return " ".join(sentences)

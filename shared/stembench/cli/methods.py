@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stembench.cli import common
+from stembench.languages import language_named
 
 if TYPE_CHECKING:
     from stembench.specs import Step
@@ -15,17 +16,24 @@ REPEATS = 20  # of its sample, for a step that learns
 
 
 @click.command()
-@click.option("--language", default="english", show_default=True, help="List this one's steps.")
+@click.option(
+    "--language",
+    type=language_named,
+    metavar="NAME|CODE",
+    default="english",
+    show_default=True,
+    help="List this one's steps.",
+)
 @common.json_option
 def methods(language: str, as_json: bool) -> None:
     """List the steps that methods are made of, each with an example."""
     from stembench import specs
     from stembench.errors import unknown
+    from stembench.methods import known_languages
 
     steps = specs.every(specs.Step).values()
-    languages = {name for step in steps for name in step.languages or ()}
-    if language not in languages:  # a step for every language takes any name
-        common.tell(f"Note: {unknown('language', language, sorted(languages))}")
+    if language not in (languages := known_languages()):
+        common.tell(f"Note: {unknown('language', language, languages)}")
     shown = [_shown(step, language) for step in steps if step.supports(language)]
     if as_json:
         click.echo(json.dumps(shown, indent=2))

@@ -5,11 +5,14 @@ import sys
 import click
 
 from stembench.cli import common
+from stembench.languages import language_named
 
 
 @click.command()
 @click.option("--method", required=True, help="none, porter, lancaster, snowball, lemma, …")
-@click.option("--language", default="english", show_default=True)
+@click.option(
+    "--language", type=language_named, metavar="NAME|CODE", default="english", show_default=True
+)
 @common.keep_option
 def normalise(method: str, language: str, keep: str | None) -> None:
     """Clean and normalise standard input, line for line."""

@@ -23,7 +23,7 @@ STAGES = ("prepare", "normalise", "embed", "classify", "report")
 @click.option("--test", metavar="FILE", help="The test rows.")
 @click.option("--split", metavar="COLUMN", help="A column of train, validation and test.")
 @click.option("--group", metavar="COLUMN", help="A column whose groups stay on one side.")
-@click.option("--language", help="[default: english]")
+@click.option("--language", metavar="NAME|CODE", help="[default: the texts' own]")
 @common.keep_option
 @click.option("--methods", metavar="A,B", help="[default: porter,lancaster,snowball,lemma]")
 @click.option("--ablate", metavar="A,B", help="Steps to try alone, all together and all but one.")
