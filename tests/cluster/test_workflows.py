@@ -79,7 +79,7 @@ def test_the_demo_needs_no_parameters(release):
 def test_submit_fetches_the_report(release):
     finished = stembench("submit", write_study(), "-n", release.namespace)
     assert finished.returncode == 0, finished.stderr
-    assert Path("study-report/runs.csv").read_text().count("nbsvm") == 2
+    assert Path("study-report/runs.csv").read_text().count("linear") == 2
 
 
 @pytest.mark.parametrize("victim", ["stembench/stage=embed", "stembench/minio"])
@@ -160,7 +160,7 @@ def test_a_cell_that_finds_no_gpu_is_named_in_the_report_of_a_failed_workflow(re
     ]
     assert ["lstm" in " ".join(main_of(pod)["args"]) for pod in asking] == [True]
     results = json.loads(reported(release, workflow, "results.json"))
-    assert [run["classifier"] for run in results["runs"]] == ["nbsvm"]
+    assert [run["classifier"] for run in results["runs"]] == ["linear"]
     assert ["finds none" in cell["reason"] for cell in results["missing"]] == [True]
 
 

@@ -110,7 +110,7 @@ def test_nodes_that_are_out_of_reach_leave_the_stores_account(api, elsewhere):
 def test_a_workflow_that_argo_has_removed_still_gives_its_report(api):
     worked("run", api.url)
     assert follow(api, None).returncode == 0
-    assert Path("study-report/runs.csv").read_text().count("nbsvm") == 2
+    assert Path("study-report/runs.csv").read_text().count("linear") == 2
     unknown = follow(api, None, name="run")
     assert (unknown.returncode, "there is no workflow run" in unknown.stderr) == (2, True)
 

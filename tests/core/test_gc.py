@@ -66,7 +66,7 @@ def test_only_delete_deletes_and_only_what_is_old_and_not_needed(location, a_wee
     listed = gc(location)
     assert contents(location) == before
     assert kinds(listed) == ["failure", "plan", "task", "task"]
-    assert listed["items"][0]["name"] == "classify reviews lancaster nbsvm"
+    assert listed["items"][0]["name"] == "classify reviews lancaster linear"
     assert listed["bytes"] == sum(before[name].size for name in before.keys() - needed.keys())
     assert "--delete deletes it" in command("gc", "study.yaml", f"--store={location}")
 
@@ -198,7 +198,9 @@ def test_the_plan_that_a_report_falls_back_on_stays(here, a_week_passes):
     assert contents("store") == before
     today, store = plan_file(Path("study.yaml"), "store")
     assert earlier.fullest(today, store) is not today
-    assert json.loads(command("plan", "study.yaml", "--store=store", "--json"))["untimed"] == 0
+    assert (
+        json.loads(command("plan", "study.yaml", "--store=store", "--json"))["untimed"] == 2
+    )  # linear
 
     write_reviews("reviews.csv", seed=9)
     gc("store", "--delete")

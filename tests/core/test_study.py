@@ -15,7 +15,7 @@ def parse(**values):
 def test_only_datasets_is_required():
     study = parse()
     assert study.methods == ["none", "porter", "lancaster", "snowball", "lemma"]
-    assert study.classifiers == ["nbsvm"]
+    assert study.classifiers == ["linear"]
     assert study.seeds == [1, 2, 3, 4, 5]
 
 
@@ -28,7 +28,7 @@ def test_only_datasets_is_required():
     ],
 )
 def test_the_lstm_joins_when_vectors_are_asked_for(values):
-    assert parse(**values).classifiers == ["nbsvm", "lstm"]
+    assert parse(**values).classifiers == ["linear", "lstm"]
     assert parse(**values, classifiers="nbsvm").classifiers == ["nbsvm"]
 
 
@@ -66,7 +66,7 @@ def test_a_study_overrides_its_preset_key_by_key():
         ({"datasets": {"d": {"path": "x", "lable": "y"}}}, "Did you mean 'label'?"),
         ({"datasets": {"d": {}}}, "datasets.d.path: this key is required."),
         ({"datasets": {"=1+1": "x"}}, "a name starts with a letter or digit"),
-        ({"classifiers": ["bert"]}, "Choose from: nbsvm, "),
+        ({"classifiers": ["bert"]}, "Choose from: linear, nbsvm, "),
         ({"preset": "thesys"}, "Did you mean 'thesis'?"),
         ({"language": "germen"}, "Did you mean 'german'?"),
         ({"language": "german", "methods": ["porter"]}, "'porter' does not work on german"),

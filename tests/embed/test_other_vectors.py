@@ -130,7 +130,7 @@ def test_a_method_can_apply_to_the_corpus_or_the_dataset_alone():
         for cell in plan.cells
     }
     assert (on_dataset["negation@corpus"], on_dataset["negation@dataset"]) == ("none", "negation")
-    assert [cell.method for cell in plan.cells if cell.classifier == "nbsvm"] == [
+    assert [cell.method for cell in plan.cells if cell.classifier == "linear"] == [
         "none",
         "negation",
     ]

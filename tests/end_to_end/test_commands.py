@@ -37,7 +37,7 @@ def test_a_data_file_alone_gives_a_report_and_a_study_that_is_then_done():
     assert "reviews-report/report.html" in first.stdout
     assert names_in("reviews-report") == FILES | {"study.yaml", "report-paper", ".receipt.json"}
     advice = shlex.split(first.stdout.splitlines()[-1])
-    assert advice == ["stembench", "run", "--data", "reviews.csv", "--classifiers", "nbsvm,lstm"]
+    assert advice == ["stembench", "run", "--data", "reviews.csv", "--classifiers", "linear,lstm"]
 
     tasks = json.loads(stembench("plan", "reviews-report/study.yaml", "--json").stdout)["tasks"]
     assert [task["done"] for task in tasks] == [True] * 11
@@ -113,7 +113,7 @@ def test_a_failed_task_costs_only_the_tasks_that_need_it():
     finished = stembench("run", write_study(embeddings="cbow", seeds=1, word2vec=vectors))
     assert_one_message(finished, 2, "lower word2vec.min_count")
     results = json.loads(Path("study-report/results.json").read_text())
-    assert [run["classifier"] for run in results["runs"]] == ["nbsvm", "nbsvm"]
+    assert [run["classifier"] for run in results["runs"]] == ["linear", "linear"]
     assert ["no word occurs" in cell["reason"] for cell in results["missing"]] == [True, True]
 
 

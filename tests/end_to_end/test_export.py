@@ -108,8 +108,8 @@ def test_export_spares_other_files_and_load_refuses_damage(here):
     plan = run_here(methods=[])
     with pytest.raises(BadInput, match="holds other files"):
         exported(plan, ".")
-    with pytest.raises(BadInput, match="Did you mean 'nbsvm'"):
-        exported(plan, classifier="nbsvn")
+    with pytest.raises(BadInput, match="Did you mean 'linear'"):
+        exported(plan, classifier="linaer")
     Path("model", next(iter(exported(plan).files))).write_text("cut")
     with pytest.raises(BadInput, match="missing or damaged"):
         stembench.load("model")

@@ -67,9 +67,10 @@ def test_only_the_steps_that_have_changed_are_named():
 def test_an_earlier_export_opens_and_says_that_cleaning_has_changed():
     unpack("end_to_end/earlier_export.tar.xz")
     then = json.loads(Path("predicted.json").read_text())
-    with pytest.warns(UserWarning, match=r"cleaning \(version 1, now"):
+    with pytest.warns(UserWarning, match=r"cleaning \(version 1, now.* lemma \(version 1"):
         pipeline = stembench.load("model")
-    np.testing.assert_allclose(pipeline.scores(then["texts"]), then["scores"], atol=1e-6)
+    same = np.isclose(pipeline.scores(then["texts"]), then["scores"], atol=1e-6).all(axis=1)
+    assert same.tolist() == ["boring" not in text for text in then["texts"]]  # it has a new lemma
 
     write_study()
     run_here()

@@ -99,7 +99,7 @@ def test_workers_end_with_a_killed_runner_and_quick_cells_are_reported_first(fin
         workers = await_line(process, "First results are in")
         process.kill()
     assert_all_end(workers)
-    assert Path("study-report/runs.csv").read_text().count("nbsvm") == 2
+    assert Path("study-report/runs.csv").read_text().count("linear") == 2
 
 
 def test_ctrl_c_stops_cleanly(finish):
@@ -131,9 +131,9 @@ def test_a_killed_worker_fails_its_task_alone(finish):
 def test_damage_that_only_a_reader_can_find_is_mended_in_the_same_run(finish, undisturbed):
     shutil.copytree(undisturbed / "store", "store")
     plan = plan_of(**STUDY)
-    nbsvm, _, lstm, _ = (cell.key for cell in plan.cells)
+    linear, _, lstm, _ = (cell.key for cell in plan.cells)
     [embed] = plan.tasks[lstm].needs["vectors"]
-    for path in (output(nbsvm).path("predictions.npy"), output(embed).path("vectors-0.npy")):
+    for path in (output(linear).path("predictions.npy"), output(embed).path("vectors-0.npy")):
         path.write_bytes(path.read_bytes()[:-4] + b"\x07\0\0\0")
         (path.parents[1] / "manifest.json").touch()
     Store("store").files.delete(f"tasks/{lstm}/manifest.json")

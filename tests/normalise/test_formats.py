@@ -86,7 +86,7 @@ def test_a_file_as_people_save_it_gives_the_same_runs(here):
         return report(plan, Store("store")).runs.to_csv()
 
     clean = runs(saved(delimited(ROWS, lineterminator="\n"), "clean.csv"))
-    assert ",nbsvm," in clean
+    assert ",linear," in clean
     for name in ("title.csv", "book.xlsx", "folders.zip"):
         assert runs(saved(AS_PEOPLE_SAVE[name], name)) == clean
     for name, content in AS_PEOPLE_SAVE.items():

@@ -35,7 +35,7 @@ def test_a_clear_gain_opens_every_format():
 def test_with_no_gain_the_advice_is_none_with_a_bound():
     results = staged_report(lambda cell: 0.8)
     [pair] = results.data["verdicts"]["reviews"]["tables"][0]["pairs"]
-    assert answer(results).startswith("Use `none` with NB-SVM; any gain is below 0.")
+    assert answer(results).startswith("Use `none` with Linear model; any gain is below 0.")
     assert float(answer(results).split("below ")[1].split()[0]) >= 100 * pair["high"] > 0
 
 
@@ -53,10 +53,10 @@ def test_the_advice_allows_for_every_table_that_it_could_have_come_from():
 
 def test_the_best_classifier_is_chosen_and_a_gain_elsewhere_is_mentioned():
     def accuracy(cell):
-        return 0.9 if cell.classifier == "nbsvm" else 0.7 + (cell.method == "porter") / 10
+        return 0.9 if cell.classifier == "linear" else 0.7 + (cell.method == "porter") / 10
 
     text = answer(staged_report(accuracy, embeddings="cbow", seeds=3))
-    assert text.startswith("Use `none` with NB-SVM")
+    assert text.startswith("Use `none` with Linear model")
     assert "which is clearly lower" in text
     assert "With LSTM on CBOW, `porter` does beat `none`" in text
 
@@ -64,7 +64,7 @@ def test_the_best_classifier_is_chosen_and_a_gain_elsewhere_is_mentioned():
 def test_no_conclusion_comes_from_a_model_that_did_not_learn():
     results = staged_report(lambda cell: 0.5 if cell.method == "porter" else 0.3)
     assert results.recommended == "none"
-    assert "NB-SVM did no better than always guessing the commonest class" in answer(results)
+    assert "Linear model did no better than always guessing the commonest class" in answer(results)
     assert results.data["verdicts"]["reviews"]["tables"][0]["pairs"] == []
 
 
@@ -143,7 +143,7 @@ def test_one_collapsed_seed_is_noise_and_not_a_failure_to_learn():
 
 def test_no_gain_is_claimed_over_a_baseline_that_did_not_learn():
     text = answer(staged_report(lambda cell: 0.8 if cell.method == "porter" else 0.5))
-    assert "NB-SVM under `none` did no better than always guessing" in text
+    assert "Linear model under `none` did no better than always guessing" in text
     assert "beats" not in text
 
 

@@ -66,7 +66,7 @@ def test_the_report_follows_the_groups_the_split_and_the_cleaning(here):
     assert "folds" not in by_row["remedy"]
     assert "were lower-cased and stripped of markup, digits and punctuation," in methods
     assert "by a given split." in methods
-    assert "weight" not in methods
+    assert "more weight" not in methods
 
     cleaning = {"keep_case": True, "keep_digits": True}
     by_group, methods = pair_and_methods({"group": "author"}, cleaning=cleaning)
@@ -75,7 +75,7 @@ def test_the_report_follows_the_groups_the_split_and_the_cleaning(here):
     for words in (
         "kept their case and were stripped of markup and punctuation,",
         "kept each of 100 groups on one side.",
-        "favoured that (0 of 2 fits)",
+        "classes were uneven (0 of 2 fits)",
         "clustered by group",
     ):
         assert words in methods

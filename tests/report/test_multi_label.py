@@ -126,7 +126,7 @@ def test_the_whole_report(here):
     assert results.runs.accuracy[0] == pytest.approx(1 - 100 / len(truth))
     assert results.runs.micro_f1[0] == pytest.approx(theirs.f1_score(truth, none, average="micro"))
     summary = " ".join(results.summary.split())
-    assert summary.startswith("Use `porter` with NB-SVM. It beats no normalisation")
+    assert summary.startswith("Use `porter` with Linear model. It beats no normalisation")
     assert "`lancaster` did no better than always guessing every label" in summary
     assert "The metric is macro F1, as a row may have several labels" in summary
 

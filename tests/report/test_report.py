@@ -50,7 +50,7 @@ def test_the_files_agree_with_the_stored_predictions(here):
     plan = run_here(embeddings="cbow", seeds=2, **TINY_MODELS)
     results = report(plan, Store("store"))
     runs = pd.read_csv(io.StringIO(results.files["runs.csv"].decode()))
-    assert list(runs.classifier) == ["nbsvm"] * 2 + ["lstm"] * 4
+    assert list(runs.classifier) == ["linear"] * 2 + ["lstm"] * 4
 
     dataset = output(plan.datasets["reviews"])
     truth = dataset.array("labels.npy")[dataset.array("folds.npy")[0] == Role.TEST]
