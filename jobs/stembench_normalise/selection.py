@@ -12,6 +12,7 @@ from stembench_normalise.near_copies import NearCopies, find_near_copies, withou
 
 FEWEST_ROWS_IN_A_CLASS = 5
 MOST_CLASSES = 1000
+_LEAKED = "Near copies of held-out texts do not train; without `test` and `split`, they would. "
 
 
 class Selection(NamedTuple):
@@ -40,8 +41,8 @@ def select(examples: Examples, coder: Coder, origin: str) -> Selection:
     keep(_one_of_each_text(kept), "copy")
     keep((one for one in kept if not one.group or one.role == sides[one.group]), "group held out")
     near = find_near_copies(kept, coder)
-    sides = _sides(kept, lambda one: near.sets[one.row])
-    keep((one for one in kept if one.role == sides[near.sets[one.row]]), "near copy held out")
+    leaking = _leaking(kept, near)
+    keep((one for one in kept if one.row not in leaking), "near copy held out")
     keep(without_bridges(kept, near), "near copy in another group")
 
     training = [one for one in kept if one.role == Role.TRAIN]
@@ -54,12 +55,28 @@ def select(examples: Examples, coder: Coder, origin: str) -> Selection:
         if name not in sizes and size >= FEWEST_ROWS_IN_A_CLASS:
             raise BadInput(
                 f"{origin}: no training row has the label {name!r}, which {size:,} others have. "
-                "Spell the labels alike, or drop it with `labels:`."
+                + (_LEAKED if "near copy held out" in dropped else "")
+                + "Spell the labels alike, or drop it with `labels:`."
             )
     rare = sorted(_sizes(kept).keys() - classes)
     if not examples.multi_label:
         keep((one for one in kept if classes.issuperset(one.classes or ())), "rare class")
     return Selection(kept, dropped, sorted(classes), rare, near)
+
+
+def _leaking(examples: list[Example], near: NearCopies) -> set[int]:
+    """The near copies of held-out rows. A few classes that have little else are templates."""
+    sides = _sides(examples, lambda one: near.sets[one.row])
+    leaking = {one.row for one in examples if one.role != sides[near.sets[one.row]]}
+    training = [one for one in examples if one.role == Role.TRAIN]
+    before, after = _sizes(training), _sizes([one for one in training if one.row not in leaking])
+    starved = {name for name in before if after[name] < FEWEST_ROWS_IN_A_CLASS <= before[name]}
+    if 2 * len(starved) >= len(before):
+        return leaking
+    spared = {one.row for one in training if starved.intersection(one.classes or ())} & leaking
+    sets = {near.sets[row] for row in spared}
+    near.templated.update(row for row, own in near.sets.items() if own in sets)
+    return leaking - spared
 
 
 def _sides(

@@ -75,6 +75,8 @@ def _hide_texts(datasets: Json, vocabulary: list[Json]) -> None:
     for dataset in datasets.values():
         for file in dataset["files"]:
             file |= {"text": None, "label": None}
+        for label in dataset.get("merged_labels", {}).keys() - set(dataset.get("classes", ())):
+            del dataset["merged_labels"][label]
         if "rare_labels" in dataset:
             dataset["rare_labels"] = [None] * len(dataset["rare_labels"])
 

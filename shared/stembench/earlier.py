@@ -4,14 +4,17 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 from stembench import specs
 from stembench.errors import BadInput
 from stembench.inputs import InputFile
 from stembench.plan import Plan, code_of
+from stembench.planner import make_plan
 from stembench.sources import Corpus, Dataset, Source
 from stembench.store import Store
+from stembench.study import Study
 from stembench.study_file import parse_study
 
 # For each key that a saved study may lack, the value that describes what was done without it.
@@ -59,6 +62,22 @@ def fullest(plan: Plan, store: Store) -> Plan:
     best = max([plan, *alike], key=lambda one: finished_runs(one, store))
     best.study["quote_texts"] = plan.study["quote_texts"]
     return best
+
+
+def plan_with_runs(study: Study, base: Path, store: Store) -> tuple[Plan, bool]:
+    """The plan to report on or export from, and whether an earlier stembench saved it."""
+    try:
+        today = make_plan(study, base, store)
+    except BadInput as refusal:
+        if study.language:
+            raise
+        # Before 0.2 the texts' language was no reason to refuse a study.
+        today = make_plan(parse_study(study.portable() | {"language": "english"}), base, store)
+        today.defaulted = study.defaulted
+        if (saved := fullest(today, store)).defaulted is not None:
+            raise refusal from None
+        return saved, True
+    return (best := fullest(today, store)), best is not today
 
 
 def finished_runs(plan: Plan, store: Store) -> int:

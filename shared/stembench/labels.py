@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 
-# Other signs tell classes apart, as in C++, A-, -1 and yes?
-_STOPS = ".,;!。।"
+# Other signs tell classes apart, as in C++, A-, -1, yes? and good!
+_STOPS = ".,;。।"
 _QUOTES = ('""', "''", "“”", "‘’")
 
 

@@ -63,7 +63,7 @@ def cleaning_version() -> int:
     return specs.find(specs.Service, "method").version
 
 
-def _changed_steps(about: Description) -> list[str]:
+def changed_steps(about: Description) -> list[str]:
     then = [f"cleaning {about.cleaning_version}", *about.steps]
     now = [f"cleaning {cleaning_version()}", *(step.identity() for step in steps_of(about.method))]
     return [
@@ -106,7 +106,7 @@ class Pipeline:
 
     def _restore(self, about: Description, folder: Path, origin: str) -> None:
         self.description, self.classes = about, about.classes
-        if changed := _changed_steps(about):
+        if changed := changed_steps(about):
             warnings.warn(
                 f"These steps have changed since {origin} was trained: {', '.join(changed)}. Some "
                 "words may come out differently. Run the study and export again to mend that.",

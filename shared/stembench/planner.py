@@ -143,7 +143,10 @@ class _Planner:
     def prepare_dataset(
         self, name: str, dataset: Dataset, files: dict[str, list[InputFile]]
     ) -> str:
-        if not dataset.split and (column := files["rows"][0].reading.get("split")):
+        columns = {file.reading.get("split") for file in files["rows"]}
+        if not dataset.split and len(columns) > 1:
+            raise BadInput(f"{dataset.path}: only some of its files fix a split. Read them apart.")
+        if not dataset.split and (column := columns.pop()):
             # The file fixes its own split, and the report says so as it does for a named column.
             dataset = dataset.model_copy(update={"split": column})
             self.study = self.study.model_copy(

@@ -214,7 +214,12 @@ class Study(Settings):
             methods = [step.name for step in usual if all(map(step.supports, languages))]
             for language in set(languages) - set(known_languages()):
                 raise BadInput(unknown("language", language, known_languages()))
-            methods = methods or list(ANY_LANGUAGES_METHODS)
+            # Pretrained vectors lack the tokens of a step that learns.
+            methods = methods or [
+                name
+                for name in ANY_LANGUAGES_METHODS
+                if not (self.pretrained and steps_of(name)[0].learn)
+            ]
         methods = [BASELINE, *methods, *ablation(self.ablate)]
         for method, language in product(methods, languages):
             check_language(method, language)

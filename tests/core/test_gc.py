@@ -204,4 +204,4 @@ def test_the_plan_that_a_report_falls_back_on_stays(here, a_week_passes):
 
     write_reviews("reviews.csv", seed=9)
     gc("store", "--delete")
-    assert contents("store") == {}
+    assert {name.split("/")[0] for name in contents("store")} == {"digests"}  # of today's plan

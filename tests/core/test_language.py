@@ -3,11 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from stembench import earlier
 from stembench.errors import BadInput
 from stembench.planner import make_plan
 from stembench.store import Store
 from stembench.study_file import parse_study
 from stembench_normalise.language import shares_of_languages
+from tests.core.made_up import publish
 from tests.helpers import write_csv
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -108,3 +110,22 @@ def test_the_language_is_looked_for_once_and_again_after_an_edit(monkeypatch):
 def test_a_submitted_study_leaves_its_default_methods_open():
     sent = parse_study({"datasets": dataset("own", texts("german"))}).relocated(lambda p, _: p)
     assert planned(**sent).study["methods"] == ["none", "snowball", "lemma"]
+
+
+def test_pretrained_vectors_get_only_the_default_methods_that_suit_them():
+    study = parse_study({"datasets": {"d": "d.csv"}, "language": "zh", "pretrained": "v.txt"})
+    assert study.methods == ["none", "truncate-5"]
+
+
+def test_runs_from_when_every_text_was_english_are_still_reported():
+    mixed = dataset("mixed", texts("english") + texts("german"))
+    study, store = parse_study({"datasets": mixed}), Store("store")
+    with pytest.raises(BadInput, match="which language"):
+        earlier.plan_with_runs(study, Path(), store)
+    before = planned(mixed, language="english", classifiers=["nbsvm"])
+    before.defaulted = None
+    before.save(store)
+    for cell in before.cells:
+        publish(store, cell.key)
+    plan, is_earlier = earlier.plan_with_runs(study, Path(), store)
+    assert (plan.cells, is_earlier) == (before.cells, True)

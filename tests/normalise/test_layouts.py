@@ -334,7 +334,7 @@ def test_a_labels_column_may_hold_its_name_or_a_dash():
 
 
 @pytest.mark.parametrize(
-    "spelling", ["positive.", "Positive!", "'positive'", "“positive.”", "positive ,"]
+    "spelling", ["positive.", "Positive;", "'positive'", "“positive.”", "positive ,"]
 )
 def test_a_label_with_a_stray_mark_is_merged_and_counted(spelling):
     rows = [("x", "positive")] * 9 + [("y", spelling)] * 6
@@ -417,3 +417,44 @@ def test_json_may_nest_only_so_deep(name, opening, closing):
     for depth in (DEEPEST + 1, 900, 100_000):
         with pytest.raises(BadInput, match="line 1: its lists and objects nest over 100 deep"):
             read(nested(depth))
+
+
+def files_of(names, lines):
+    for name in names:
+        Path("d", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("d", name).write_text("\n".join(lines))
+    return "d"
+
+
+@pytest.mark.parametrize("sides", [[""], ["train_", "test_"]])
+def test_a_word_such_as_testing_stays_in_a_classs_name(sides):
+    classes = ["software_testing", "software_development", "sales"]
+    folder = files_of([f"{side}{name}.txt" for side in sides for name in classes], TEXTS)
+    assert {row.label for row in read(folder)} == set(classes)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"{text}@{label}" for text, label in zip(TEXTS, LABELS, strict=True)],
+        [f"{label}###{text}" for text, label in zip(TEXTS, LABELS, strict=True)],
+        TEXTS[:3],
+    ],
+    ids=["label last", "label first", "a document"],
+)
+def test_files_are_not_taken_for_classes_if_they_may_be_something_else(lines):
+    with pytest.raises(BadInput, match="the class of each of its lines"):
+        read(files_of(["amazon.txt", "yelp.txt"], lines))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [["Customer review text body", "Overall feeling"], ["Please describe your visit.", "Mood"]],
+)
+def test_a_long_name_is_a_header_beside_one_that_is_unlike_the_labels(header):
+    saved(delimited(zip(TEXTS, LABELS, strict=True), header), "d.csv")
+    assert len(read("d.csv")) == len(TEXTS)
+
+
+def test_an_exclamation_mark_may_grade_a_label():
+    assert len(set(map(class_of, ["good", "good!", "good!!"]))) == 3

@@ -163,3 +163,14 @@ def test_the_pairs_of_a_huge_set_grow_only_as_its_texts_do():
     pairs = np.vstack(near_pairs(texts))
     assert len(np.unique(pairs)) == len(texts)
     assert len(pairs) < 50 * len(texts)
+
+
+@pytest.mark.parametrize("near", [3, 6])
+def test_a_fixed_split_keeps_a_small_class_whose_rows_are_near_its_test_rows(here, near):
+    ordinary, asks = notes(112), [text for text, _ in notes(112)[100:]]
+    training = ordinary[:70] + [(f"{text} in rome", "z") for text in asks[:6]]
+    tested = [*asks[:near], *asks[6 + near :]]
+    write_csv("test.csv", ordinary[70:100] + [(f"{text} in oslo", "z") for text in tested])
+    facts = prepared(training, keys={"test": "test.csv"}).facts
+    assert (facts["classes"], facts["dropped"]) == (["x", "y", "z"], {})
+    assert facts["near_copies"]["templated"] == 2 * near

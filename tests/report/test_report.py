@@ -13,7 +13,7 @@ from stembench.store import Store
 from stembench_report import metrics
 from stembench_report.dataset import positive_class
 from stembench_report.report import report
-from tests.helpers import TINY_MODELS, output, plan_of, run_here
+from tests.helpers import TINY_MODELS, output, plan_of, reviews, run_here, write_csv
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
@@ -85,3 +85,15 @@ def test_a_report_on_the_thesis_preset_owns_up_to_its_caps(here):
         in report(plan_of(preset="thesis"), Store("store")).files["report.md"].decode()
     )
     assert "commonest words" not in report(plan_of(), Store("store")).files["report.md"].decode()
+
+
+def test_no_texts_hides_a_stray_text_that_is_spelt_in_two_ways(here):
+    swapped = [
+        ("positive", "My doctor said secret things."),
+        ("bad", "my doctor said secret things"),
+    ]
+    write_csv("reviews.csv", [*reviews(), *swapped])
+    plan = run_here(methods=[])
+    assert b"secret" in report(plan, Store("store")).files["results.json"]
+    plan.study["quote_texts"] = False
+    assert not any(b"secret" in file for file in report(plan, Store("store")).files.values())

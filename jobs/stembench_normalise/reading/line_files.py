@@ -14,6 +14,7 @@ from stembench_normalise.reading.lines import SPACE_HINT, first_lines, has_colum
 from stembench_normalise.reading.sides import SPLIT_NAMES, side_of, words_of
 
 BY_NAME = "file"  # as a `label` or a `split`: each file's name gives it
+MOST_CLASS_FILES, FEWEST_LINES = 20, 10  # past either, each file may be one text
 
 
 def settle_line_files(files: list[File], dataset: Dataset) -> dict[str, Reading] | None:
@@ -105,12 +106,23 @@ def _file_per_class(
             + SPACE_HINT
         )
     numbered = any(re.search(r"\d", name) for name in classes.values())
-    if not asked and (numbered or all(map(labelled_ends, tops.values()))):
+    documents = len(tops) > MOST_CLASS_FILES or max(map(len, tops.values())) < FEWEST_LINES
+    labelled = all(labelled_ends(top) or _has_marked_labels(top) for top in tops.values())
+    if not asked and (numbered or documents or labelled):
         raise BadInput(
             f"{origin}: is {classes[origin]!r} the class of each of its lines? If so, add "
-            f"--label {BY_NAME}. {SPACE_HINT}"
+            f"--label {BY_NAME}. {SPACE_HINT} If another mark parts them, give that as --separator."
         )
     return {name: {"format": "lines", "named": {"label": own}} for name, own in classes.items()}
+
+
+def _has_marked_labels(lines: list[str]) -> bool:
+    """As in `A fine film@pos`."""
+    for pattern in (r"[^\w\s](\w+)\s*$", r"^(\w+)[^\w\s]"):
+        words = [found[1] for line in lines if (found := re.search(pattern, line))]
+        if len(words) > 0.9 * len(lines) and looks_like_labels(words):
+            return True
+    return False
 
 
 def _below_their_folder(names: list[str]) -> dict[str, str]:
@@ -121,7 +133,21 @@ def _below_their_folder(names: list[str]) -> dict[str, str]:
 def _distinctive_parts(paths: list[str]) -> list[str]:
     """`pos` and `neg`, of `train/reviews.pos.txt` and `test/reviews.neg.gz`."""
     bare = [re.sub(r"(?i)(\.te?xt)?(\.(gz|bz2|xz|zstd?))?$", "", path) for path in paths]
-    words = [[w for w in words_of(path) if w.casefold() not in SPLIT_NAMES] for path in bare]
+    words = _without_sides(list(map(words_of, bare)))
     start = common_start(words)
     end = common_start(own[start:][::-1] for own in words)
     return ["_".join(own[start : len(own) - end]) for own in words]
+
+
+def _without_sides(names: list[list[str]]) -> list[list[str]]:
+    """A word is a side only where every name has one: `software_testing` may be a class."""
+    shortest = min(map(len, names))
+    places = [
+        place
+        for place in range(-shortest, shortest)
+        if all(words[place].casefold() in SPLIT_NAMES for words in names)
+    ]
+    return [
+        [word for n, word in enumerate(words) if n not in places and n - len(words) not in places]
+        for words in names
+    ]

@@ -179,11 +179,15 @@ def _choose(
 def _check_is_no_row(columns: list[Column], wanted: set[str], origin: str) -> None:
     """A first row whose label is rare, or is a stand-in such as N/A, looks like a header."""
 
-    def names_numbers(column: Column) -> bool:
-        is_word = re.match(r"(?i)(?!n/?an?$|null$|none$|unk)[^\W\d]", column.name)
-        return bool(is_word) and all(re.fullmatch(r"[-+\d.]*", one) for one in column.values)
+    def is_unlike_its_values(column: Column) -> bool:
+        if not re.match(r"(?i)(?!n/?an?$|null$|none$|unk)[^\W\d]", column.name):
+            return False
+        are_numbers = all(re.fullmatch(r"[-+\d.]*", one) for one in column.values)
+        have_no_capital = not column.is_text() and "".join(column.values).islower()
+        return are_numbers or (have_no_capital and not column.name.islower())
 
-    if any(one.has_name(wanted | USUAL_NAMES["label"]) or names_numbers(one) for one in columns):
+    usual = wanted | USUAL_NAMES["label"]
+    if any(one.has_name(usual) or is_unlike_its_values(one) for one in columns):
         return
     for column in columns:
         if (len(column.name.split()) > 3 or column.name.endswith((".", "!"))) and column.is_text():

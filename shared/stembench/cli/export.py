@@ -27,12 +27,16 @@ def export(study: Path, folder: Path, refit: bool, store: str, **named: str | No
     from stembench import earlier
     from stembench.export import choose
     from stembench.export import export as write
+    from stembench.pipeline import changed_steps
+    from stembench.store import Store
+    from stembench.study_file import load_study
 
-    plan, opened = common.plan_file(study, store)
-    plan = earlier.fullest(plan, opened)  # the runs that the report shows
+    opened = Store(store)
+    plan, _ = earlier.plan_with_runs(load_study(study), study.parent, opened)
     plan.study = earlier.filled(plan.study)
     cell = choose(plan, opened, {key: name for key, name in named.items() if name})
-    write(plan, opened, cell, refit, folder)
+    if changed := changed_steps(write(plan, opened, cell, refit, folder)):
+        common.tell(f"Changed since this model was trained: {', '.join(changed)}.")
     model = f"{cell.classifier} on {cell.embedding}" if cell.embedding else cell.classifier
     rows = "every row" if refit else "the first fold's training rows"
     click.echo(f"{folder} has {cell.method} with {model}, trained on {rows} of {cell.dataset}.")

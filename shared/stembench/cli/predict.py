@@ -2,6 +2,7 @@
 
 import io
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +28,10 @@ def predict(folder: Path, file: str, as_json: bool, **reading: Any) -> None:
     from stembench.sources import Unlabelled
     from stembench.study_file import parse_source
 
-    pipeline = load(folder)
+    with warnings.catch_warnings(record=True) as notices:
+        pipeline = load(folder)
+    for notice in notices:
+        common.tell(str(notice.message))
     with _as_a_file(file) as path:
         if path is None:
             return

@@ -16,12 +16,13 @@ from stembench.errors import Missing
 def report(study: Path, store: str, out: Path | None, no_texts: bool) -> None:
     """Report on what the store holds, finished or not."""
     from stembench import earlier, specs
+    from stembench.store import Store
     from stembench.study_file import load_study
 
-    out = common.checked_out(out, load_study(study).name)
-    today, opened = common.plan_file(study, store)
-    plan = earlier.fullest(today, opened)
-    if plan is not today:
+    parsed, opened = load_study(study), Store(store)
+    out = common.checked_out(out, parsed.name)
+    plan, is_earlier = earlier.plan_with_runs(parsed, study.parent, opened)
+    if is_earlier:
         common.tell(
             "An earlier stembench ran more of this study, so the report is of its runs. "
             "`stembench run` makes them anew."
