@@ -80,7 +80,7 @@ class File:
 
     def fits(self, unpacked: int) -> bool:
         total = self.archive.total_with(self.name, unpacked) if self.archive else unpacked
-        return total <= ALWAYS_ALLOWED or _is_allowed(total, self.size)
+        return total <= ALWAYS_ALLOWED or total <= most_unpacked(self.size)
 
     def check_size(self, unpacked: int) -> None:
         """Count what any of its layers unpacks to."""
@@ -135,12 +135,12 @@ class _Unpacked(io.RawIOBase):
 
 
 def check_size(name: str, unpacked: int, packed: int) -> None:
-    if not _is_allowed(unpacked, packed):
+    if unpacked > most_unpacked(packed):
         raise _too_large(name)
 
 
-def _is_allowed(unpacked: int, packed: int) -> bool:
-    return unpacked <= max(ALWAYS_ALLOWED, MOST_TIMES_UNPACKED * packed)
+def most_unpacked(packed: int) -> int:
+    return max(ALWAYS_ALLOWED, MOST_TIMES_UNPACKED * packed)
 
 
 def _too_large(name: str) -> BadInput:

@@ -12,9 +12,8 @@ import pyarrow
 from pyarrow.parquet import ParquetFile
 
 from stembench.errors import BadInput
-from stembench_normalise.reading import files
 from stembench_normalise.reading.cells import FIRST_ROWS, Key, Line, flattened
-from stembench_normalise.reading.files import File
+from stembench_normalise.reading.files import File, most_unpacked
 
 # Python has no nanoseconds without pandas, no year past 9999, and only the machine's time zones.
 _BEYOND_PYTHON = (ValueError, OverflowError, KeyError)
@@ -68,7 +67,7 @@ def _batches(file: File, table: ParquetFile, columns: list[str]) -> Iterator[Any
     values = (one.column(n).num_values for one in groups for n in range(one.num_columns))
     sizes = [one.total_byte_size for one in groups]
     file.check_size(max(sum(sizes), sum(values)))
-    allowed = max(files.ALWAYS_ALLOWED, files.MOST_TIMES_UNPACKED * file.size)
+    allowed = most_unpacked(file.size)
     at_once = min(FIRST_ROWS, allowed // max([1, *sizes]))  # each row may be its group's size
     read = partial(table.iter_batches, at_once, columns=columns, use_threads=False)
     rows, measured = table.metadata.num_rows, False
